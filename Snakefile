@@ -1,0 +1,26 @@
+"""Indonesian news from raw HTML to scored summarizers. Start with: snakemake --cores all results/table3.csv"""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+include: "rules/common.smk"
+include: "rules/corpus.smk"
+include: "rules/checkpoint.smk"
+include: "rules/training.smk"
+include: "rules/evaluation.smk"
+include: "rules/report.smk"
+
+
+onstart:
+    hold_folder()
+
+
+rule all:
+    default_target: True
+    input:
+        "results/table3.csv",

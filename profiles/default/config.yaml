@@ -1,0 +1,8 @@
+# Snakemake reads this on its own.
+rerun-incomplete: true # a killed job resumes from its work folder
+nolock: true # Snakemake's lock outlives a kill; the Snakefile takes one that does not
+keep-going: true # one day's failed crawl does not hold up the others
+scheduler: greedy
+quiet: [rules, host] # jobs report their own progress
+resources:
+  site_connections: 1 # one crawl job at a time, so the request rate holds

@@ -1,0 +1,73 @@
+import sys
+from functools import cache
+from pathlib import Path
+
+from ringkas.config.parse import parse_config
+from ringkas.errors import RingkasError
+from ringkas.jobs.claims import lock_folder
+from ringkas.jobs.fingerprint import file_digest
+from ringkas.jobs.rule import fingerprint
+
+ROOT = Path(workflow.basedir)
+ENVIRONMENT = str(ROOT / "envs/environment.yaml")
+VARIANTS = ["canon", "xtreme"]
+MODEL_FILES = ["ringkas.json", "config.json", "model.safetensors", "tokenizer.json", "trained_on.npy"]
+
+try:
+    CONFIG = parse_config(config)
+except RingkasError as error:
+    sys.exit(str(error))
+
+# The small model pre-trained here gains little from a second thread, so its jobs run side by side instead.
+IS_SMALL_MODEL = not (CONFIG.abstractive.checkpoint or CONFIG.evaluates_only) and CONFIG.pretrain.width <= 128
+MODEL_THREADS = CONFIG.runtime.threads or (1 if IS_SMALL_MODEL else workflow.cores or 1)
+
+
+wildcard_constraints:
+    day=r"\d{4}-\d\d-\d\d",
+    scheme="regular|informative",
+    variant="canon|xtreme",
+    tuned="(_tuned)?",
+
+
+def key(script, **settings):
+    """The param that makes a rule stale when its settings or its code change."""
+    return fingerprint(ROOT / "workflow/scripts" / f"{script}.py", settings)
+
+
+def pick(section, *names):
+    return {name: getattr(section, name) for name in names}
+
+
+def model_files(folder):
+    return [f"{folder}/{name}" for name in MODEL_FILES]
+
+
+@cache
+def content_of(path, config_key):
+    """A user's file counts by its content: its timestamp can be old, or new for no reason."""
+    if not Path(path).exists():
+        sys.exit(f"{config_key}: there is no {path} (looked from {Path.cwd()}).")
+    return file_digest(Path(path))
+
+
+def model_content(name):
+    """A folder's content; a hub id stands for itself."""
+    return content_of(name, "") if Path(name).is_dir() else None
+
+
+def records_marker():
+    """Snakemake trusts outputs that it has no record of. Without its records, this file is new and all is checked."""
+    marker = Path(".snakemake/metadata/ringkas")
+    if not marker.exists():
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.touch()
+    return str(marker)
+
+
+def hold_folder():
+    global FOLDER_LOCK
+    try:
+        FOLDER_LOCK = lock_folder()
+    except RingkasError as error:
+        sys.exit(str(error))

@@ -1,0 +1,106 @@
+from ringkas.corpus.sample import WORDING
+
+CORPUS = CONFIG.corpus
+IS_SAMPLE = CORPUS.source == "sample"
+GIVEN_PATHS = [*CORPUS.paths, *(path for paths in CORPUS.splits.values() for path in paths)]
+SPLITS = ["train", *expand("{part}_{variant}", part=["validation", "test"], variant=VARIANTS)]
+
+if IS_SAMPLE:
+    CORPUS_NAME = "sample (synthetic)"
+elif CORPUS.source == "jpnn":
+    CORPUS_NAME = f"{CONFIG.crawl.site.domain} {CONFIG.crawl.start} to {CONFIG.crawl.end}"
+else:
+    CORPUS_NAME = " + ".join(Path(path).name for path in GIVEN_PATHS)
+
+
+rule crawl:
+    input:
+        records_marker(),
+    output:
+        pages="results/raw/{day}.parquet",
+    log:
+        "logs/crawl/{day}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        site_connections=0 if IS_SAMPLE else 1,
+    params:
+        fingerprint=key(
+            "crawl",
+            **pick(CONFIG.crawl, "site", "accept_missing"),
+            sample={**pick(CONFIG.sample, "seed", "articles_per_day"), "wording": file_digest(WORDING)} if IS_SAMPLE else None,
+        ),
+    script:
+        "../workflow/scripts/crawl.py"
+
+
+rule parse:
+    input:
+        pages=rules.crawl.output.pages,
+    output:
+        articles="results/parsed/{day}.parquet",
+    log:
+        "logs/parse/{day}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        fingerprint=key("parse", selectors=CONFIG.crawl.selectors),
+    script:
+        "../workflow/scripts/parse.py"
+
+
+rule read:
+    input:
+        records_marker(),
+    output:
+        articles="results/corpus/read.parquet",
+    log:
+        "logs/read.log",
+    conda:
+        ENVIRONMENT
+    params:
+        fingerprint=key(
+            "read",
+            **pick(CORPUS, "source", "paths", "splits", "columns"),
+            selectors=CONFIG.crawl.selectors,
+            content=[content_of(path, "corpus") for path in GIVEN_PATHS if CORPUS.source == "files"],
+        ),
+    script:
+        "../workflow/scripts/read.py"
+
+
+rule clean:
+    input:
+        articles=(
+            rules.read.output.articles
+            if GIVEN_PATHS
+            else expand(rules.parse.output.articles, day=(CONFIG.sample if IS_SAMPLE else CONFIG.crawl).dates())
+        ),
+    output:
+        kept="results/corpus/clean.parquet",
+        rejected="results/corpus/rejected.parquet",
+        counts="results/corpus/cleaning.csv",
+    log:
+        "logs/clean.log",
+    conda:
+        ENVIRONMENT
+    params:
+        fingerprint=key("clean", cleaning=CONFIG.cleaning, limit=CORPUS.limit, corpus=CORPUS_NAME),
+    script:
+        "../workflow/scripts/clean.py"
+
+
+rule split:
+    input:
+        clean=rules.clean.output.kept,
+    output:
+        statistics="results/splits/statistics.json",
+        splits=expand("results/splits/{split}.parquet", split=SPLITS),
+    log:
+        "logs/split.log",
+    conda:
+        ENVIRONMENT
+    params:
+        fingerprint=key("split", split=CONFIG.split),
+    script:
+        "../workflow/scripts/split.py"

@@ -1,0 +1,100 @@
+import re
+from typing import get_args
+
+from ringkas.config.schema import Scenario
+
+EVALUATE = CONFIG.evaluate
+CHOSEN = EVALUATE.models if CONFIG.evaluates_only else CONFIG.scenarios
+# Each row of Table 3, in the study's order: its file name, and its name in the table.
+SYSTEMS = {name: name.replace("_", " ").title() for name in get_args(Scenario) if name in CHOSEN} | {
+    f"{name}_{variant}": f"{name} {variant.title()}" for name in EVALUATE.predictions for variant in TRAINED_VARIANTS
+}
+MODELS = "results/imported" if CONFIG.evaluates_only else "results/models"
+
+
+rule import_model:
+    input:
+        records_marker(),
+    output:
+        model=model_files("results/imported/{scheme}_{variant}{tuned}"),
+    log:
+        "logs/import_model/{scheme}_{variant}{tuned}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        fingerprint=lambda w: key(
+            "import_model",
+            name=EVALUATE.models[f"{w.scheme}_{w.variant}{w.tuned}"],
+            content=model_content(EVALUATE.models[f"{w.scheme}_{w.variant}{w.tuned}"]),
+            scheme=w.scheme,
+            **INPUT_FORM,
+        ),
+    script:
+        "../workflow/scripts/import_model.py"
+
+
+rule generate:
+    input:
+        model=model_files(f"{MODELS}/{{scheme}}_{{variant}}{{tuned}}"),
+        canon="results/splits/test_canon.parquet",
+        xtreme="results/splits/test_xtreme.parquet",
+    output:
+        predictions="results/predictions/{scheme}_{variant}{tuned}.parquet",
+    log:
+        "logs/generate/{scheme}_{variant}{tuned}.log",
+    conda:
+        ENVIRONMENT
+    threads: MODEL_THREADS
+    params:
+        fingerprint=key("generate", generation=CONFIG.generation),
+    script:
+        "../workflow/scripts/generate.py"
+
+
+if EVALUATE.predictions:
+
+    rule import_predictions:
+        input:
+            test="results/splits/test_{variant}.parquet",
+        output:
+            predictions="results/predictions/{system}_{variant}.parquet",
+        log:
+            "logs/import_predictions/{system}_{variant}.log",
+        conda:
+            ENVIRONMENT
+        wildcard_constraints:
+            system="|".join(map(re.escape, EVALUATE.predictions)),
+        params:
+            fingerprint=lambda w: key(
+                "import_predictions",
+                path=EVALUATE.predictions[w.system],
+                content=content_of(EVALUATE.predictions[w.system], "evaluate.predictions"),
+            ),
+        script:
+            "../workflow/scripts/import_predictions.py"
+
+
+# One job for all systems: the encoder is loaded once, and each reference embedded once.
+rule score:
+    input:
+        clean="results/corpus/clean.parquet",
+        predictions=expand("results/predictions/{system}.parquet", system=SYSTEMS),
+    output:
+        metrics=expand("results/metrics/{system}.json", system=SYSTEMS),
+        per_article=expand("results/metrics/{system}.parquet", system=SYSTEMS),
+    log:
+        "logs/score.log",
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores or 1
+    params:
+        fingerprint=key(
+            "score",
+            scoring=CONFIG.scoring,
+            encoder=model_content(CONFIG.scoring.bertscore_model),
+            names=SYSTEMS,
+            corpus=CORPUS_NAME,
+            corpus_settings=pick(CONFIG, "cleaning", "split"),
+        ),
+    script:
+        "../workflow/scripts/score.py"

@@ -1,0 +1,70 @@
+rule records:
+    input:
+        articles="results/splits/{split}.parquet",
+        checkpoint=model_files("results/checkpoint"),
+    output:
+        regular="results/records/regular/{split}.tfrecord",
+        informative="results/records/informative/{split}.tfrecord",
+        counts="results/records/{split}.json",
+    log:
+        "logs/records/{split}.log",
+    conda:
+        ENVIRONMENT
+    wildcard_constraints:
+        split="|".join(SPLITS),
+    params:
+        fingerprint=key("records", max_target_tokens=ABSTRACTIVE.max_target_tokens),
+    script:
+        "../workflow/scripts/records.py"
+
+
+# A job serves the variants that the table needs; Canon comes first, and so steers a shared study.
+TRAINED_VARIANTS = [variant for variant in VARIANTS if any(variant in name for name in CONFIG.scenarios)]
+STUDY_VARIANTS = TRAINED_VARIANTS if CONFIG.tuning.share else ["{variant}"]
+
+if not CONFIG.evaluates_only:
+
+    rule train:
+        input:
+            checkpoint=model_files("results/checkpoint"),
+            articles="results/splits/train.parquet",
+            train="results/records/{scheme}/train.tfrecord",
+            validation=[f"results/records/{{scheme}}/validation_{variant}.tfrecord" for variant in TRAINED_VARIANTS],
+        output:
+            history="results/training/{scheme}.json",
+            models=[model_files(f"results/models/{{scheme}}_{variant}") for variant in TRAINED_VARIANTS],
+        log:
+            "logs/train/{scheme}.log",
+        conda:
+            ENVIRONMENT
+        threads: MODEL_THREADS
+        params:
+            fingerprint=key("train", training=CONFIG.training, export_h5=ABSTRACTIVE.export_h5),
+        script:
+            "../workflow/scripts/train.py"
+
+    STUDY = "{scheme}" if CONFIG.tuning.share else "{scheme}_{variant}"
+
+    rule tune:
+        input:
+            checkpoint=model_files("results/checkpoint"),
+            articles="results/splits/train.parquet",
+            train="results/records/{scheme}/train.tfrecord",
+            validation=[f"results/records/{{scheme}}/validation_{variant}.tfrecord" for variant in STUDY_VARIANTS],
+        output:
+            history=f"results/tuning/{STUDY}.json",
+            models=[model_files(f"results/models/{{scheme}}_{variant}_tuned") for variant in STUDY_VARIANTS],
+        log:
+            f"logs/tune/{STUDY}.log",
+        conda:
+            ENVIRONMENT
+        threads: MODEL_THREADS
+        params:
+            fingerprint=key(
+                "tune",
+                training=pick(CONFIG.training, "batch_size", "max_epochs", "patience", "precision", "seed"),
+                tuning=CONFIG.tuning,
+                export_h5=ABSTRACTIVE.export_h5,
+            ),
+        script:
+            "../workflow/scripts/tune.py"

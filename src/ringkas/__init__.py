@@ -1,0 +1,1 @@
+"""Indonesian news summarization, from raw HTML to honest scores."""

@@ -1,0 +1,52 @@
+"""Turns the merged YAML into a `Config`, or into messages that name the key at fault."""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from ringkas.config.schema import Config
+from ringkas.errors import RingkasError
+
+
+def parse_config(values: Mapping[str, Any]) -> Config:
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        problems = "".join(f"\n  {_explain(details)}" for details in error.errors())
+        raise RingkasError(f"The config is not valid:{problems}") from None
+
+
+def _explain(details: ErrorDetails) -> str:
+    key = ".".join(str(part) for part in details["loc"] if part != "[key]")
+    if details["type"] == "extra_forbidden":
+        return f"{key}: unknown key. The nearest valid one is {_nearest_key(key)}."
+    if details["type"] == "literal_error":
+        choices = re.findall(r"'([^']+)'", details["ctx"]["expected"])
+        nearest = max(choices, key=lambda choice: _likeness(str(details["input"]), choice))
+        return f"{key}: {details['input']!r} is not one of {', '.join(choices)}. The nearest is {nearest}."
+    if details["type"] == "value_error":
+        return f"{key or 'config'}: {details['ctx']['error']}."
+    if details["type"] == "model_type":
+        return f"{key}: is a section and takes indented keys, not {details['input']!r}."
+    return f"{key}: {details['msg']}, not {details['input']!r}."
+
+
+def _nearest_key(key: str) -> str:
+    """Weighs the last part on its own too, which finds a right name in the wrong section."""
+    name = key.rpartition(".")[2]
+    return max(_keys(Config), key=lambda valid: _likeness(key, valid) + _likeness(name, valid.rpartition(".")[2]))
+
+
+def _keys(section: type[BaseModel]) -> Iterator[str]:
+    for name, field in section.model_fields.items():
+        yield name
+        if isinstance(field.default, BaseModel):
+            yield from (f"{name}.{inner}" for inner in _keys(type(field.default)))
+
+
+def _likeness(one: str, other: str) -> float:
+    return difflib.SequenceMatcher(a=one.lower(), b=other.lower()).ratio()

@@ -1,0 +1,1 @@
+"""Articles: crawling, reading, cleaning and splitting."""

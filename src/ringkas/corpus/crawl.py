@@ -1,0 +1,121 @@
+"""Crawls a day: the index's pages, then every page of every article, each saved as it comes."""
+
+import gzip
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from urllib.parse import urldefrag, urljoin
+
+from ringkas.config.schema import Site
+from ringkas.corpus.fetch import Fetcher, FetchError, GoneError, Page, RefusedError
+from ringkas.corpus.markup import Element, parse_html, select, text_of
+from ringkas.corpus.shard import RawArticle, write_shard
+from ringkas.errors import RingkasError
+from ringkas.jobs.files import atomic, read_json, write_json
+from ringkas.jobs.fingerprint import digest
+from ringkas.jobs.progress import Progress
+from ringkas.jobs.work import Work
+
+SHARD_FILE = "pages.parquet"
+FAILURES_FILE = "failures.json"
+MAX_ARTICLE_PAGES = 30
+MAX_INDEX_PAGES = 500
+_FAILURES_IN_A_ROW = 10
+
+
+@dataclass
+class Crawler:
+    """Writes `SHARD_FILE` in its work folder, and finishes the work only if no page is missing."""
+
+    fetcher: Fetcher
+    site: Site
+    work: Work
+    accept_missing: bool = False
+    _missing: list[str] = field(default_factory=list, init=False)
+
+    def crawl_day(self, day: date) -> None:
+        index_url = day.strftime(self.site.index_url)
+        try:
+            index = list(self._pages(index_url, MAX_INDEX_PAGES))
+        except FetchError as error:
+            raise RingkasError(f"The index {index_url} could not be read: {error}. Run again to retry.") from None
+        links = (link for page, tree in index for link in _links(page, select(tree, self.site.article_link)))
+        urls = [url for url in dict.fromkeys(links) if self.fetcher.is_on_site(url)]
+        if not urls:
+            shutil.rmtree(self.work.folder / "pages")  # it may have been an error page
+            self._missing.append(index_url)
+            if not self.accept_missing:
+                raise RingkasError(
+                    f"{index_url} has no link to {self.site.domain} at '{self.site.article_link}'. If the markup "
+                    "changed, mend crawl.site.article_link; if the day had no news, set crawl.accept_missing."
+                )
+        self.crawl_urls(urls)
+
+    def crawl_urls(self, urls: Sequence[str]) -> None:
+        write_shard(self.work.folder / SHARD_FILE, self._articles(urls))
+        if not self._missing:
+            self.work.finish()
+            shutil.rmtree(self.work.folder / "pages", ignore_errors=True)
+
+    def _articles(self, urls: Sequence[str]) -> Iterator[RawArticle]:
+        record = self.work.folder / FAILURES_FILE
+        earlier: dict[str, str] = read_json(record) if record.exists() else {}
+        failures: dict[str, str] = {}
+        progress, in_a_row = Progress("article", len(urls)), 0
+        for number, url in enumerate(urls, 1):
+            try:
+                article = RawArticle(url, [page for page, _ in self._pages(url, MAX_ARTICLE_PAGES)])
+                in_a_row = 0
+            except FetchError as error:
+                article = RawArticle(url, failure=str(error))
+                failures[url] = str(error)
+                # A page counts as deleted once two runs were told so.
+                is_gone = isinstance(error, GoneError)
+                if not (isinstance(error, RefusedError) or (is_gone and earlier.get(url) == str(error))):
+                    self._missing.append(f"{url}: {error}")
+                    in_a_row += not is_gone
+            if in_a_row == _FAILURES_IN_A_ROW:
+                raise RingkasError(f"{in_a_row} pages in a row failed, the last {self._missing[-1]}. Run again later.")
+            progress.update(number)
+            yield article
+        write_json(record, failures)
+        if self._missing and not self.accept_missing:
+            raise RingkasError(
+                f"{len(self._missing)} of {len(urls)} articles failed, such as {self._missing[0]}; {record} lists "
+                "them. Run again to retry just those, or set crawl.accept_missing to go on without them."
+            )
+
+    def _pages(self, first_url: str, limit: int) -> Iterator[tuple[Page, Element]]:
+        url: str | None = first_url
+        visited: set[str] = set()
+        while url and url not in visited:
+            if len(visited) == limit:
+                raise RefusedError(f"more than {limit} pages")
+            visited.add(url)
+            page = self._page(url)
+            tree = parse_html(page.content, page.content_type)
+            yield page, tree
+            wanted = self.site.next_text.casefold()
+            anchors = [a for a in select(tree, self.site.next_link) if text_of(a).strip(" »›>").casefold() == wanted]
+            url = next(_links(page, anchors), None)
+
+    def _page(self, url: str) -> Page:
+        saved = self.work.folder / "pages" / f"{digest(url)}.gz"
+        if saved.exists():
+            final_url, content_type, content = gzip.decompress(saved.read_bytes()).split(b"\n", 2)
+            return Page(final_url.decode(), content_type.decode(), content)
+        page = self.fetcher.get(url)
+        with atomic(saved) as partial:
+            partial.write_bytes(gzip.compress(f"{page.url}\n{page.content_type}\n".encode() + page.content, 1))
+        return page
+
+
+def _links(page: Page, anchors: Sequence[Element]) -> Iterator[str]:
+    for anchor in anchors:
+        try:
+            url = urldefrag(urljoin(page.url, anchor.get("href", "").strip())).url
+        except ValueError:  # a browser could not follow it either
+            continue
+        if url.startswith(("http://", "https://")) and url != page.url:
+            yield url

@@ -1,0 +1,67 @@
+"""Articles from whatever `corpus.paths` names: tables, saved pages, folders and data sets."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ringkas.config.schema import Selectors
+from ringkas.corpus.article import Article
+from ringkas.corpus.columns import Columns
+from ringkas.corpus.fetch import MAX_PAGE_BYTES, Page
+from ringkas.corpus.parse import parse_any
+from ringkas.corpus.shard import RawArticle
+from ringkas.corpus.tables import READERS, read_rows, table_format
+from ringkas.errors import RingkasError
+
+_PAGE_FORMATS = (".html", ".htm")
+_SPLIT_NAMES = {"train": "train", "validation": "validation", "valid": "validation", "val": "validation",
+                "dev": "validation", "test": "test"}  # fmt: skip
+
+
+def read_path(path: Path, columns: Columns, selectors: Selectors) -> Iterator[Article]:
+    if (path / "dataset_dict.json").exists() or (path / "dataset_info.json").exists():
+        import datasets
+
+        yield from _data_set(datasets.load_from_disk(str(path)), str(path), columns)
+    elif path.is_dir():
+        files = [
+            file
+            for file in sorted(path.iterdir())
+            if table_format(file) in (*READERS, *_PAGE_FORMATS) and not file.name.startswith((".", "~$"))
+        ]
+        if not files:
+            raise RingkasError(f"The folder {path} holds no table and no saved page.")
+        for file in files:
+            yield from read_path(file, columns, selectors)
+    elif path.suffix.lower() in _PAGE_FORMATS:
+        if path.stat().st_size > MAX_PAGE_BYTES:
+            yield Article(url=path.name, failure=f"larger than {MAX_PAGE_BYTES // 10**6} MB")
+        else:
+            yield parse_any(RawArticle("", [Page("", "", path.read_bytes())]), selectors)
+    else:
+        yield from columns.articles(read_rows(path, columns.score))
+
+
+def read_hub(name: str, columns: Columns) -> Iterator[Article]:
+    import datasets
+
+    repository, _, subset = name.partition(":")
+    try:
+        data = datasets.load_dataset(repository, subset or None)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise RingkasError(f"The data set '{name}' could not be loaded: {error}") from None
+    yield from _data_set(data, name, columns)
+
+
+def _data_set(data: Any, name: str, columns: Columns) -> Iterator[Article]:
+    """Keeps a data set's splits if it has all three; otherwise it is split like any corpus."""
+    parts = data if isinstance(data, dict) else {"train": data}
+    is_split = {_SPLIT_NAMES.get(part) for part in parts} == {"train", "validation", "test"}
+    for part, rows in parts.items():
+        numbered = ((f"{name}, {part} row {number}", row) for number, row in enumerate(rows, 1))
+        yield from in_split(columns.articles(numbered), _SPLIT_NAMES[part] if is_split else None)
+
+
+def in_split(articles: Iterable[Article], split: str | None) -> Iterator[Article]:
+    return (replace(article, split=split) for article in articles)

@@ -1,0 +1,220 @@
+"""The rows of a table file, in any format that people save one."""
+
+import csv
+import io
+import json
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+import chardet
+import pyarrow as pa
+import pyarrow.parquet as pq
+from fsspec.compression import compr
+from fsspec.utils import infer_compression
+from python_calamine import CalamineError, CalamineWorkbook
+
+from ringkas.errors import RingkasError
+
+Row = dict[str, Any]
+# Tells a header from a title above it: the more columns it knows in a row, the higher.
+HeaderScore = Callable[[Sequence[str]], int]
+
+MAX_LINE_CHARACTERS = 10_000_000
+MAX_JSON_CHARACTERS = 1_500_000_000
+_ROWS_ABOVE_HEADER = 30
+_ENCODING_SAMPLE = 1 << 20
+
+
+def table_format(path: Path) -> str:
+    """The file's ending, under any compression."""
+    name = path.name.lower()
+    return Path(name.rpartition(".")[0] if infer_compression(name) else name).suffix
+
+
+def read_rows(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
+    """Each row that holds anything, with its place in the file for messages."""
+    reader = READERS.get(table_format(path))
+    if reader is None:
+        raise RingkasError(f"{path}: the name should end in one of {', '.join(READERS)}, then any of .gz or .zip.")
+    try:
+        for place, row in reader(path, header_score):
+            if not isinstance(row, dict):
+                raise RingkasError(f"{place} is not an object with named fields.")
+            if any(value not in (None, "") for value in row.values()):
+                yield f"{path}, {place}", row
+    except UnicodeError:
+        raise RingkasError(f"{path} mixes text encodings or is not text. Save it as UTF-8.") from None
+    except RingkasError as error:
+        raise RingkasError(f"{path}: {error}") from None
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        lzma.LZMAError,
+        zipfile.BadZipFile,
+        pa.ArrowException,
+        CalamineError,
+    ) as error:
+        raise RingkasError(f"{path} cannot be read as {table_format(path)}: {error}") from None
+
+
+@contextmanager
+def _open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    with path.open("rb") as file:
+        compression = infer_compression(path.name.lower())
+        if compression == "zip":
+            archive = zipfile.ZipFile(file)
+            names = [name for name in archive.namelist() if not name.startswith("__MACOSX") and name[-1] != "/"]
+            if len(names) != 1:
+                raise RingkasError(f"the archive holds {len(names)} files, not one. Unpack it.")
+            yield archive.open(names[0])
+        else:
+            yield compr[compression](file, mode="rb")
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    with _open_bytes(path) as file:
+        sample = file.read(_ENCODING_SAMPLE)
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+    encoding = chardet.detect(sample, max_bytes=_ENCODING_SAMPLE, include_encodings=encodings)["encoding"]
+    with _open_bytes(path) as file:
+        yield io.TextIOWrapper(file, encoding or "utf-8", newline="")
+
+
+def _lines(file: IO[str]) -> Iterator[str]:
+    while line := file.readline(MAX_LINE_CHARACTERS):
+        if len(line) == MAX_LINE_CHARACTERS:
+            raise RingkasError(f"a line is longer than {MAX_LINE_CHARACTERS:,} characters.")
+        yield line
+
+
+def _delimited(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    with open_text(path) as file:
+        lines = _lines(file)
+        head = list(islice(lines, _ROWS_ABOVE_HEADER))
+        splittings = [
+            (delimiter, number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
+            for number, line in enumerate(head)
+            for delimiter in ",;\t|"
+        ]
+        if not splittings:
+            return
+        # Where no name is known, the widest of the first line's readings makes the best message.
+        delimiter, skipped, _ = max(splittings, key=lambda way: (header_score(way[2]), -way[1], len(way[2])))
+        reader = csv.reader(chain(head[skipped:], lines), delimiter=delimiter, skipinitialspace=True, strict=True)
+
+        def numbered() -> Iterator[tuple[str, Sequence[Any]]]:
+            place = f"line {skipped + 1}"
+            try:
+                for cells in reader:
+                    yield place, cells
+                    place = f"line {skipped + reader.line_num + 1}"
+            except csv.Error as error:
+                raise RingkasError(
+                    f"{place} has a quotation mark out of place ({error}). A cell that holds one must stand in "
+                    "quotation marks, with its own doubled."
+                ) from None
+
+        yield from _under_header(numbered())
+
+
+def _workbook(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
+    with _open_bytes(path) as file:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
+    tables = {}
+    for name in book.sheet_names:
+        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        scores = [header_score([str(cell) for cell in row]) for row in rows[:_ROWS_ABOVE_HEADER]]
+        if scores:
+            tables[name] = max(scores), scores.index(max(scores)), rows
+    best = max((score for score, _, _ in tables.values()), default=0)
+    for name, (score, header, rows) in tables.items():
+        # A sheet per month is common, and so is a sheet of notes.
+        if score >= min(best, 2):
+            yield from _under_header((f"sheet {name}, row {n}", row) for n, row in enumerate(rows[header:], header + 1))
+
+
+def _under_header(rows: Iterable[tuple[str, Sequence[Any]]]) -> Iterator[tuple[str, Row]]:
+    rows = iter(rows)
+    header = [str(cell).strip() for cell in next(rows)[1]]
+    while header and not header[-1]:
+        header.pop()
+    if repeated := [name for name in header if name and header.count(name) > 1]:
+        raise RingkasError(f"two columns are named '{repeated[0]}'. Rename one.")
+    for place, cells in rows:
+        if any(str(cell).strip() for cell in cells[len(header) :]):
+            raise RingkasError(
+                f"{place} has more cells than the header's {len(header)}. Name every column, and put a cell that "
+                "holds the separator in quotation marks."
+            )
+        if [str(cell).strip() for cell in cells[: len(header)]] != header:  # joined files repeat it
+            yield place, dict.fromkeys(header) | dict(zip(header, cells, strict=False))
+
+
+def _json(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
+    """One document or one per line, whichever ending the file has."""
+    with open_text(path) as file:
+        first = file.readline(MAX_LINE_CHARACTERS)
+        while first.isspace():
+            first = file.readline(MAX_LINE_CHARACTERS)
+    with open_text(path) as file:
+        if first.lstrip().startswith("{") and first.rstrip().endswith("}"):
+            for number, line in enumerate(_lines(file), 1):
+                if not line.isspace():
+                    yield from _records(_decode_json(line, number), f"line {number}", header_score)
+        elif first:
+            text = file.read(MAX_JSON_CHARACTERS)
+            if file.read(1):
+                raise RingkasError(f"over {MAX_JSON_CHARACTERS:,} characters of JSON. Save it as JSONL or Parquet.")
+            yield from _records(_decode_json(text, 1), "the document", header_score)
+
+
+def _decode_json(text: str, first_line: int) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise RingkasError(f"line {first_line + error.lineno - 1} is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise RingkasError("the JSON is nested too deeply.") from None
+
+
+def _records(value: Any, place: str, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
+    """A record, a list of them, a list under one key such as "data", or pandas' columns."""
+    if isinstance(value, dict) and value:
+        lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
+        if all(isinstance(column, dict) for column in value.values()) and header_score(list(value)):
+            labels = next(iter(value.values()))
+            value = [{name: column.get(label) for name, column in value.items()} for label in labels]
+        elif len(lists) == 1 and header_score(list(lists[0][0])) > header_score(list(value)):
+            value = lists[0]
+    if isinstance(value, list):
+        yield from ((f"record {number}", record) for number, record in enumerate(value, 1))
+    else:
+        yield place, value
+
+
+def _parquet(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
+    with _open_bytes(path) as file:
+        rows = (row for batch in pq.ParquetFile(file).iter_batches(2048) for row in batch.to_pylist())
+        yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
+
+
+READERS: dict[str, Callable[[Path, HeaderScore], Iterator[tuple[str, Row]]]] = {
+    ".csv": _delimited,
+    ".tsv": _delimited,
+    ".json": _json,
+    ".jsonl": _json,
+    ".ndjson": _json,
+    ".parquet": _parquet,
+    ".xlsx": _workbook,
+    ".xls": _workbook,
+    ".ods": _workbook,
+}

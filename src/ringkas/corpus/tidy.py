@@ -1,0 +1,70 @@
+"""Cleaning's text level: markup and a portal's boilerplate go; the words, numbers and case stay."""
+
+import html
+import re
+from dataclasses import replace
+
+from ringkas.corpus.article import Article
+from ringkas.text.normalize import visible
+
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,9}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+# Known tags only: "a < b" and "<ARTICLE>" are text.
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*+\s*/?>"""
+_BLOCK_TAG = re.compile(rf"</?(?:p|br|div|li|ul|ol|h[1-6]|blockquote|table|tr|td){_ATTRIBUTES}", re.IGNORECASE)
+_INLINE_TAG = re.compile(rf"</?(?:a|b|i|u|em|strong|span|font|img|iframe){_ATTRIBUTES}", re.IGNORECASE)
+
+_SITE = r"(?:[A-Za-z0-9]{1,30}\.){1,3}(?i:com|co|id|net)|CNN Indonesia|CNBC Indonesia"
+_PLACE = r"[A-Z][A-Za-z.']{1,20}(?: [A-Z][A-Za-z.']{0,20}){0,3}"
+_CAPITALS = r"[A-Z][A-Z.' ]{2,40}?"
+_DASH = r"(?: ?[-–—]{1,2}(?:\s|$)| [-–—]{1,2}| ?(?:--|[–—]))"
+_DATELINE = re.compile(
+    rf"(?:(?:(?:{_SITE})(?: ?, ?{_PLACE})?|{_PLACE}(?:, ?(?:{_SITE})| \((?i:antara)[\w ]{{0,15}}\))|{_CAPITALS})"
+    rf"{_DASH}\s?)++"
+)
+_SIGN_OFF = re.compile(r"\((?:(?:[\w*. -]{1,30}/){1,4} ?|\w{0,8})(?i:jpnn(?:\.com)?)(?:/\w{1,10})? ?\)|\(\*+\)$")
+_TEASER = re.compile(
+    r"(?:Yuk, Simak Juga Video|Jangan Lewatkan Video|Kamu Sudah Menonton Video|Jangan Sampai Ketinggalan Video"
+    r"|Video Terpopuler|Simak! Video|(?:Simak|Tonton|Saksikan|Lihat)(?: [Jj]uga)? [Vv]ideo)"
+    r"(?i: (?:ini|terbaru|berikut|pilihan|redaksi|hari|menarik|lainnya|di bawah))+(?:[!?:]|\.?$)",
+    re.MULTILINE,
+)
+# A pointer to another article runs to the end of its line. In a body without line breaks that
+# end is unknown, so only the label goes rather than the rest of the story.
+_POINTER_LABEL = re.compile(r"\b(?:Baca|BACA|Lihat|Simak) (?i:juga) ?:")
+_POINTER_LINE = re.compile(rf"^[(\[]?{_POINTER_LABEL.pattern}.{{0,200}}$", re.MULTILINE)
+
+
+def tidy(article: Article) -> Article:
+    keyphrases = (_one_line(keyphrase) for keyphrase in article.keyphrases)
+    return replace(
+        article,
+        title=_one_line(article.title),
+        keyphrases=list(dict.fromkeys(filter(None, keyphrases))),
+        body=tidy_body(article.body),
+        summary=_lines(_plain(article.summary)),
+    )
+
+
+def tidy_body(body: str) -> str:
+    text = _lines(_plain(body))
+    if dateline := _DATELINE.match(text):
+        text = text[dateline.end() :]
+    text = _TEASER.sub(" ", text) if "ideo" in text else text
+    lowered = text.lower()
+    if " juga:" in lowered or " juga :" in lowered:
+        text = _POINTER_LABEL.sub(" ", _POINTER_LINE.sub("", text))
+    return _lines(_SIGN_OFF.sub(" ", text.rstrip()))
+
+
+def _plain(text: str) -> str:
+    if "<" in text:
+        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
+    return visible(_ENTITY.sub(lambda match: html.unescape(match[0]), text))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_plain(text).split())
+
+
+def _lines(text: str) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))

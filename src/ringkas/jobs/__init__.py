@@ -1,0 +1,1 @@
+"""What keeps a job from repeating work or serving stale work."""

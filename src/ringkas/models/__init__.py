@@ -1,0 +1,1 @@
+"""Checkpoint files, tokenizers and the Keras models."""

@@ -1,0 +1,107 @@
+"""Articles to token ids and back: the one path, for training and for use."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from tokenizers import AddedToken, Tokenizer
+
+from ringkas.corpus.article import Article
+from ringkas.models.checkpoint import TOKENIZER_FILE
+from ringkas.text.normalize import Normalization, fold, normalize
+from ringkas.text.schemes import MARKERS, Scheme, context
+
+END, UNKNOWN, PAD = "</s>", "<unk>", "<pad>"
+
+# A title and keyphrases are cut only when they would leave the body less than this share of the input.
+_LEAST_BODY_SHARE = 0.25
+_UNUSUAL = re.compile(r"[^a-zA-Z0-9 .,]")
+
+
+@dataclass(frozen=True)
+class Encoded:
+    ids: list[int]
+    cut: bool
+
+
+def read_tokenizer(folder: Path, scheme: Scheme = "regular") -> Tokenizer:
+    """The tokenizer exactly as saved, with the four markers if `scheme` needs them."""
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    if scheme == "informative":
+        missing = [marker for marker in MARKERS if tokenizer.token_to_id(marker) is None]
+        tokenizer.add_special_tokens([AddedToken(marker, special=True, normalized=False) for marker in missing])
+    return tokenizer
+
+
+def unwritable_ids(tokenizer: Tokenizer, vocabulary_size: int) -> list[int]:
+    """What no summary may hold: control tokens but the end, and the model's rows that have no token."""
+    controls = _control_tokens(tokenizer).keys() - {tokenizer.token_to_id(END)}
+    return [*sorted(controls), *range(tokenizer.get_vocab_size(), vocabulary_size)]
+
+
+def _control_tokens(tokenizer: Tokenizer) -> dict[int, str]:
+    added = tokenizer.get_added_tokens_decoder()
+    return {id_: token.content for id_, token in added.items() if token.special or token.content in MARKERS}
+
+
+class ArticleTokenizer:
+    def __init__(self, tokenizer: Tokenizer, normalization: Normalization) -> None:
+        self._tokenizer, self._normalization = tokenizer, normalization
+        self.end_id: int = tokenizer.token_to_id(END)
+        self.unknown_id: int = tokenizer.token_to_id(UNKNOWN)
+        # The markers count even where the tokenizer lacks them, so that both schemes read the same text.
+        self._control_text = re.compile("|".join(map(re.escape, [*_control_tokens(tokenizer).values(), *MARKERS])))
+        self._readable = cache(self._readable_form)
+
+    def sources(self, articles: Sequence[Article], scheme: Scheme, limit: int) -> list[Encoded]:
+        return self.with_context(articles, self.ids([article.body for article in articles], limit), scheme, limit)
+
+    def with_context(
+        self, articles: Sequence[Article], bodies: Sequence[list[int]], scheme: Scheme, limit: int
+    ) -> list[Encoded]:
+        """`sources`, for a caller that reuses the bodies' ids across schemes."""
+        if scheme == "regular":
+            return [self._ended(body, limit) for body in bodies]
+        markers = {marker: self._tokenizer.token_to_id(marker) for marker in MARKERS}
+        titles = self.ids([article.title for article in articles], limit)
+        phrases = iter(self.ids([phrase for article in articles for phrase in article.keyphrases], limit))
+        encoded = []
+        for article, title, body in zip(articles, titles, bodies, strict=True):
+            head = context(title, [ids for _ in article.keyphrases if (ids := next(phrases))], markers)
+            room = limit - 1 - min(len(body), int(limit * _LEAST_BODY_SHARE))
+            kept = head if len(head) <= room else [*head[: room - 1], head[-1]]
+            source = self._ended(kept + body, limit)
+            encoded.append(Encoded(source.ids, source.cut or kept is not head))
+        return encoded
+
+    def targets(self, summaries: Sequence[str], limit: int) -> list[Encoded]:
+        return [self._ended(ids, limit) for ids in self.ids(summaries, limit)]
+
+    def ids(self, texts: Sequence[str], limit: int) -> list[list[int]]:
+        """Each text's ids, or at least the first `limit` of them. None is a control token."""
+        prepared = [self._prepare(text, limit) for text in texts]
+        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(prepared, add_special_tokens=False)]
+
+    def decode(self, ids: Sequence[int]) -> str:
+        """PEGASUS's `<n>` becomes the line break that it stands for."""
+        lines = self._tokenizer.decode(ids, skip_special_tokens=True).split("<n>")
+        return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+
+    def _ended(self, ids: list[int], limit: int) -> Encoded:
+        return Encoded([*ids[: limit - 1], self.end_id], len(ids) >= limit)
+
+    def _prepare(self, text: str, limit: int) -> str:
+        # A word is at least one token, so later words would only be tokenized to be cut.
+        text = " ".join(normalize(text, self._normalization).split(" ", limit)[:limit])
+        text = _UNUSUAL.sub(lambda match: self._readable(match[0]), text)
+        # A space inside is the one cure: the vocabulary itself holds most control tokens as pieces.
+        return self._control_text.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
+
+    def _readable_form(self, character: str) -> str:
+        encoding = self._tokenizer.encode(character, add_special_tokens=False)
+        is_known = encoding.ids and self.unknown_id not in encoding.ids
+        return character if is_known else fold(character)

@@ -1,0 +1,71 @@
+"""The rows of study 1's tables."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ringkas.corpus.article import Article
+from ringkas.metrics.novelty import ORDERS
+from ringkas.metrics.rouge import ROUGE_TYPES
+from ringkas.metrics.saliency import SEGMENTS, saliency
+from ringkas.metrics.score import METRICS
+from ringkas.text.schemes import MARKERS, context
+
+Row = dict[str, object]
+
+
+def table1(statistics: Mapping[str, Any], corpus: str) -> list[Row]:
+    sizes = statistics["sizes"]
+    return [
+        {
+            "variant": variant.title(),
+            "train": sizes["train"],
+            "validation": sizes[f"validation_{variant}"],
+            "test": sizes[f"test_{variant}"],
+            **{f"novel_{order}gram": share for order, share in zip(ORDERS, shares, strict=True)},
+            "corpus": corpus,
+        }
+        for variant, shares in statistics["novelty"].items()
+    ]
+
+
+def table2(article: Article, corpus: str) -> list[Row]:
+    body, summary = " ".join(article.body.split()), " ".join(article.summary.split())
+    head = context([article.title], [[phrase] for phrase in article.keyphrases], {marker: marker for marker in MARKERS})
+    inputs = {"Regular": body, "Informative": " ".join(filter(None, [*head, body]))}
+    return [{"scheme": scheme, "input": text, "summary": summary, "corpus": corpus} for scheme, text in inputs.items()]
+
+
+def table3(metrics: Iterable[Mapping[str, Any]]) -> list[Row]:
+    return [
+        {
+            "model": scores["model"],
+            **{name: scores[name] for name in METRICS},
+            "n_test": scores["n"],
+            "corpus": scores["corpus"]["name"],
+            "checkpoint": scores["system"]["checkpoint"],
+        }
+        for scores in metrics
+    ]
+
+
+def figure4(articles: Iterable[Article], corpus: str) -> list[Row]:
+    """Each segment's mean over the articles that have it."""
+    sums, counts = np.zeros((2, len(SEGMENTS), len(ROUGE_TYPES)))
+    for article in articles:
+        scores = saliency(article.title, article.keyphrases, article.body, article.summary)
+        sums += np.nan_to_num(scores)
+        counts += ~np.isnan(scores)
+    return [
+        {
+            "segment": segment,
+            **{
+                name: 100 * total / count[0] if count[0] else None
+                for name, total in zip(ROUGE_TYPES, totals, strict=True)
+            },
+            "n": int(count[0]),
+            "corpus": corpus,
+        }
+        for segment, totals, count in zip(SEGMENTS, sums, counts, strict=True)
+    ]

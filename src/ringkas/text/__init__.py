@@ -1,0 +1,1 @@
+"""Pure functions on text: words, sentences, normalizing and the two input schemes."""

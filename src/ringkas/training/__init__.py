@@ -1,0 +1,1 @@
+"""Records, batches, the fit loop and tuning."""

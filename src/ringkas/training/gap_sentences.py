@@ -1,0 +1,106 @@
+"""Pre-training's data: a tokenizer learned from the training split, and its gap-sentence examples."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+from ringkas.config.schema import Pretrain
+from ringkas.corpus.article import count_articles, read_articles
+from ringkas.errors import RingkasError
+from ringkas.jobs.files import atomic
+from ringkas.models.checkpoint import TOKENIZER_FILE
+from ringkas.models.tokenizer import END, PAD, UNKNOWN, ArticleTokenizer
+from ringkas.text.normalize import Normalization, normalize
+from ringkas.text.sentences import split_sentences
+from ringkas.text.words import words
+from ringkas.training.records import write_records
+
+RECORDS_FILE = "gap_sentences.tfrecord"
+SENTENCE_MASK = "<mask_1>"
+
+# As in PEGASUS's final models: the choice of gaps is jittered, and some gaps stay in the input to teach copying.
+_JITTER = 0.2
+_LEFT_IN_PLACE = 0.2
+_MOST_DRAWS_PER_ARTICLE = 8
+
+
+def write_pretraining_data(
+    train: Path,
+    destination: Path,
+    settings: Pretrain,
+    *,
+    normalization: Normalization,
+    max_source_tokens: int,
+    max_target_tokens: int,
+) -> None:
+    fields = (text for a in read_articles(train) for text in (a.title, *a.keyphrases, a.body, a.summary))
+    learned = learn_tokenizer((normalize(text, normalization) for text in fields), settings.vocabulary)
+    with atomic(destination / TOKENIZER_FILE) as partial:
+        learned.save(str(partial))
+    tokenizer, mask = ArticleTokenizer(learned, normalization), [learned.token_to_id(SENTENCE_MASK)]
+    draw = random.Random(settings.seed)
+    draws = min(math.ceil(settings.steps * settings.batch_size / count_articles(train)), _MOST_DRAWS_PER_ARTICLE)
+    written = 0
+    with write_records(destination / RECORDS_FILE) as add:
+        for article in read_articles(train):
+            sentences = split_sentences(article.body)
+            ids = _that_fit(tokenizer.ids(sentences, max_source_tokens), max_source_tokens - 1)
+            if len(ids) < 2:
+                continue
+            scores = importance(sentences[: len(ids)])
+            for _ in range(draws):
+                gaps = _choose_gaps(scores, settings.gap_ratio, draw)
+                hidden = {gap for gap in gaps if draw.random() >= _LEFT_IN_PLACE}
+                source = chain.from_iterable(mask if at in hidden else sentence for at, sentence in enumerate(ids))
+                target = [id_ for gap in gaps for id_ in ids[gap]][: max_target_tokens - 1]
+                add([*source, tokenizer.end_id], [*target, tokenizer.end_id])
+                written += 1
+        if not written:
+            raise RingkasError("No training article has two sentences to pre-train on. Name abstractive.checkpoint.")
+
+
+def learn_tokenizer(texts: Iterator[str], vocabulary: int) -> Tokenizer:
+    """Byte-pair encoding, since the library's unigram trainer gives a different vocabulary every time."""
+    tokenizer = Tokenizer(models.BPE(unk_token=UNKNOWN))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Metaspace(), pre_tokenizers.Punctuation()])
+    tokenizer.decoder = decoders.Metaspace()
+    trainer = trainers.BpeTrainer(
+        vocab_size=vocabulary,
+        min_frequency=2,
+        special_tokens=[PAD, END, SENTENCE_MASK, UNKNOWN],
+        initial_alphabet=list("abcdefghijklmnopqrstuvwxyz0123456789.,"),
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(texts, trainer)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        f"$A {END}", special_tokens=[(END, tokenizer.token_to_id(END))]
+    )
+    return tokenizer
+
+
+def importance(sentences: Sequence[str]) -> list[float]:
+    """Each sentence's ROUGE-1 F1 against the rest of the article, from word counts in linear time."""
+    counts = [Counter(words(sentence)) for sentence in sentences]
+    whole = Counter(chain.from_iterable(count.elements() for count in counts))
+    length = max(whole.total(), 1)
+    return [2 * sum(min(n, whole[word] - n) for word, n in count.items()) / length for count in counts]
+
+
+def _choose_gaps(scores: Sequence[float], ratio: float, draw: random.Random) -> list[int]:
+    jittered = [score * draw.uniform(1 - _JITTER, 1 + _JITTER) for score in scores]
+    best_first = sorted(range(len(scores)), key=lambda at: -jittered[at])
+    return sorted(best_first[: max(1, round(ratio * len(scores)))])
+
+
+def _that_fit(sentences: Sequence[list[int]], room: int) -> list[list[int]]:
+    kept = []
+    for ids in sentences:
+        if (room := room - max(len(ids), 1)) < 0:
+            break
+        kept.append(ids)
+    return kept

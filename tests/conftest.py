@@ -1,0 +1,60 @@
+import os
+import string
+
+import pytest
+from helpers import DATA, SHARED
+from hypothesis import settings
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the real news in ../shared may not be redistributed, and is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def base(tmp_path_factory):
+    """The tiny `tf_model.h5` checkpoint, imported."""
+    from ringkas.models.sources import import_checkpoint
+
+    folder = tmp_path_factory.mktemp("base")
+    import_checkpoint(str(DATA / "pegasus-h5-base"), folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """A tiny cased BERT with 64 positions, whose tokenizer declares no maximum."""
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("encoder")
+    characters = string.ascii_letters + string.digits + ".,"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *(f"##{c}" for c in characters)]
+    transformers.BertTokenizer({p: i for i, p in enumerate(pieces)}, do_lower_case=False).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+    config = transformers.BertConfig(vocab_size=len(pieces), max_position_embeddings=64, **shape)
+    transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def hub():
+    """Downloads a public model, or skips."""
+
+    def download(name):
+        import huggingface_hub
+
+        try:
+            return huggingface_hub.snapshot_download(name, allow_patterns=["*.json", "*.txt", "model.safetensors"])
+        except OSError as error:
+            pytest.skip(f"{name} cannot be downloaded: {type(error).__name__}")
+
+    return download

@@ -1,0 +1,23 @@
+from ringkas.config.schema import Generation
+from ringkas.corpus.article import read_articles
+from ringkas.corpus.split import require_articles
+from ringkas.inference import predict
+from ringkas.jobs.fingerprint import file_digest
+from ringkas.jobs.rule import start
+from ringkas.metrics.predictions import write_predictions
+from ringkas.models.checkpoint import CHECKPOINT_FILES, WEIGHTS_FILE
+from ringkas.models.recipe import Recipe
+
+with start(snakemake) as job:
+    model, settings = job.inputs("model")[0].parent, job.section("generation", Generation)
+    own, other = ("canon", "xtreme") if job.wildcards["variant"] == "canon" else ("xtreme", "canon")
+    require_articles(job.input(own))
+    inputs = {name: model / name for name in CHECKPOINT_FILES}
+    with job.work("generate", code=[predict.__name__], settings=job.settings, inputs=inputs) as work:
+        predictor = predict.Predictor(model, settings, work.folder, job.threads)
+        predictions = predictor.predict(list(read_articles(job.input(own))), list(read_articles(job.input(other))))
+    system = Recipe.read(model).model_dump(exclude={"format"}) | {
+        "weights": file_digest(model / WEIGHTS_FILE),
+        "generation": settings.model_dump() | {"versions": work.versions},
+    }
+    write_predictions(job.output("predictions"), predictions, system)
