@@ -1,4 +1,4 @@
-"""Indonesian news from raw HTML to scored summarizers. Start with: snakemake --cores all results/table3.csv"""
+# Indonesian news from raw HTML to scored summarizers: snakemake --cores all results/table3.csv
 
 from snakemake.utils import min_version
 

@@ -57,7 +57,7 @@ pretrain: # only without a checkpoint
   layers: 2 # in the encoder, and as many in the decoder
   heads: 4
   feed_forward: 192
-  steps: 1500
+  steps: 800
   batch_size: 32
   learning_rate: 3.0e-3
   gap_ratio: 0.15 # the share of an article's sentences to predict

@@ -1,5 +1,4 @@
-"""results/checkpoint/ is where fine-tuning starts: the named model, or else one pre-trained here."""
-
+# results/checkpoint/ is where fine-tuning starts: the named model, or else one pre-trained here.
 ABSTRACTIVE = CONFIG.abstractive
 INPUT_FORM = pick(ABSTRACTIVE, "normalization", "max_source_tokens")
 

@@ -28,7 +28,11 @@ rule crawl:
         fingerprint=key(
             "crawl",
             **pick(CONFIG.crawl, "site", "accept_missing"),
-            sample={**pick(CONFIG.sample, "seed", "articles_per_day"), "wording": file_digest(WORDING)} if IS_SAMPLE else None,
+            sample=(
+                {**pick(CONFIG.sample, "seed", "articles_per_day"), "wording": file_digest(WORDING)}
+                if IS_SAMPLE
+                else None
+            ),
         ),
     script:
         "../workflow/scripts/crawl.py"
@@ -62,7 +66,7 @@ rule read:
         fingerprint=key(
             "read",
             **pick(CORPUS, "source", "paths", "splits", "columns"),
-            selectors=CONFIG.crawl.selectors,
+            **pick(CONFIG.crawl, "site", "selectors", "accept_missing"),
             content=[content_of(path, "corpus") for path in GIVEN_PATHS if CORPUS.source == "files"],
         ),
     script:

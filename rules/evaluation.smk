@@ -60,10 +60,10 @@ if EVALUATE.predictions:
             predictions="results/predictions/{system}_{variant}.parquet",
         log:
             "logs/import_predictions/{system}_{variant}.log",
-        conda:
-            ENVIRONMENT
         wildcard_constraints:
             system="|".join(map(re.escape, EVALUATE.predictions)),
+        conda:
+            ENVIRONMENT
         params:
             fingerprint=lambda w: key(
                 "import_predictions",

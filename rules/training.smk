@@ -8,10 +8,10 @@ rule records:
         counts="results/records/{split}.json",
     log:
         "logs/records/{split}.log",
-    conda:
-        ENVIRONMENT
     wildcard_constraints:
         split="|".join(SPLITS),
+    conda:
+        ENVIRONMENT
     params:
         fingerprint=key("records", max_target_tokens=ABSTRACTIVE.max_target_tokens),
     script:

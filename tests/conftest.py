@@ -1,9 +1,12 @@
 import os
 import string
+import threading
 
 import pytest
-from helpers import DATA, SHARED
 from hypothesis import settings
+
+from helpers import DATA, SHARED
+from portal import Portal
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 
@@ -58,3 +61,13 @@ def hub():
             pytest.skip(f"{name} cannot be downloaded: {type(error).__name__}")
 
     return download
+
+
+@pytest.fixture
+def portal(tmp_path):
+    portal = Portal(tmp_path)
+    threading.Thread(target=portal.server.serve_forever, args=(0.01,), daemon=True).start()
+    yield portal
+    portal.released.set()
+    portal.server.shutdown()
+    portal.server.server_close()

@@ -13,9 +13,9 @@ from datetime import date
 from pathlib import Path
 
 import yaml
-from helpers import DATA, ROOT
 from snakemake.utils import update_config
 
+from helpers import DATA, ROOT
 from ringkas.corpus.sample.stories import stories
 
 TINY = {
@@ -107,7 +107,7 @@ class Project:
 
     def planned(self, *arguments):
         """How many jobs of each rule a dry run would start."""
-        table = self.run("--dry-run", *arguments).log.partition("Job stats:")[2].partition("total")[0]
+        table = self.run(*arguments, "--dry-run").log.partition("Job stats:")[2].partition("total")[0]
         return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.MULTILINE)}
 
     def wait_for(self, process, pattern, count=1):

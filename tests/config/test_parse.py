@@ -1,7 +1,7 @@
 import pytest
 import yaml
-from helpers import ROOT
 
+from helpers import ROOT
 from ringkas.config.parse import parse_config
 from ringkas.errors import RingkasError
 

@@ -24,13 +24,29 @@ KEPT = [
     "Ia meminta warga tonton video ini sampai habis.",
 ]
 DATELINES = [
-    "jpnn.com, JAKARTA - ", "kaltim.jpnn.com, LAMPUNG TIMUR - ", "jpnn.com - ", "jpnn.com - MANILA – ", "JAKARTA, KOMPAS.com — ",
-    "Jakarta, CNN Indonesia -- ", "Liputan6.com, Jakarta - ", "REPUBLIKA.CO.ID, JAKARTA -- ", "Jakarta (ANTARA News) - ", "",
-]  # fmt: skip
+    "jpnn.com, JAKARTA - ",
+    "kaltim.jpnn.com, LAMPUNG TIMUR - ",
+    "jpnn.com - ",
+    "jpnn.com - MANILA – ",
+    "JAKARTA, KOMPAS.com — ",
+    "Jakarta, CNN Indonesia -- ",
+    "Liputan6.com, Jakarta - ",
+    "REPUBLIKA.CO.ID, JAKARTA -- ",
+    "Jakarta (ANTARA News) - ",
+    "",
+]
 ENDINGS = [
-    " (ant/dil/jpnn)", "(mcr16/jpnn)\n\nYuk, Simak Juga Video ini!\n", "\xa0(lia/JPNN)\xa0", " (arab news/dil/jpnn)", "(mar1jpnn)", " (*)",
-    " (antara/jpnn) Kamu Sudah Menonton Video Terbaru Berikut ini?", "\nSimak! Video Pilihan Redaksi:", "\nBaca Juga: 5 Berita Lain", "",
-]  # fmt: skip
+    " (ant/dil/jpnn)",
+    "(mcr16/jpnn)\n\nYuk, Simak Juga Video ini!\n",
+    "\xa0(lia/JPNN)\xa0",
+    " (arab news/dil/jpnn)",
+    "(mar1jpnn)",
+    " (*)",
+    " (antara/jpnn) Kamu Sudah Menonton Video Terbaru Berikut ini?",
+    "\nSimak! Video Pilihan Redaksi:",
+    "\nBaca Juga: 5 Berita Lain",
+    "",
+]
 
 
 @given(

@@ -1,4 +1,5 @@
 import html
+import re
 from datetime import date, datetime
 
 import pytest
@@ -10,6 +11,7 @@ from ringkas.corpus.dates import parse_date
 from ringkas.corpus.fetch import Page
 from ringkas.corpus.parse import parse_any, parse_article
 from ringkas.corpus.shard import RawArticle
+from ringkas.corpus.tidy import tidy
 
 TEXT = (
     st.text(st.characters(categories=["L", "N", "P", "S"]) | st.sampled_from(" <>&"), min_size=1)
@@ -53,7 +55,8 @@ def test_any_other_site_goes_through_trafilatura():
     sentence = "Banjir merendam puluhan rumah warga di tepi sungai setelah hujan deras turun sepanjang malam ke-{}."
     body = "\n".join(map(sentence.format, range(6)))
     page = f"""<html><head><meta name="description" content="Rumah terendam."></head><body>
-    <nav><a href="/">Beranda</a></nav><article><h1>Banjir Besar</h1><p>{body.replace(chr(10), "</p><p>")}</p></article>"""
+    <nav><a href="/">Beranda</a></nav>
+    <article><h1>Banjir Besar</h1><p>{body.replace(chr(10), "</p><p>")}</p></article>"""
     article = parse_any(raw(page.encode()), Selectors())
     assert (article.title, article.body, article.summary) == ("Banjir Besar", body, "Rumah terendam.")
 
@@ -75,21 +78,34 @@ def test_a_real_jpnn_page(shared):
 
 @pytest.mark.parametrize("portal", ["antara", "detik", "kompas", "liputan6", "republika"])
 def test_other_portals_real_pages(shared, portal):
-    article = parse_any(raw((shared / f"data/portals/{portal}.html").read_bytes()), Selectors())
+    article = tidy(parse_any(raw((shared / f"data/portals/{portal}.html").read_bytes()), Selectors()))
     assert 3 <= len(article.title.split()) <= 20 and len(article.body.split()) > 80
-    lines = article.body.splitlines()
-    assert sum(len(line.split()) < 5 for line in lines) <= 2
+    # Sentences, with at most one subheading; no list of links, no dateline.
+    assert sum(not line.endswith((".", '"', "”", ")")) for line in article.body.splitlines()) <= 1
+    assert not re.search(r"^- |WIB$|^\S*\.(com|co\.id)", article.body, re.MULTILINE | re.IGNORECASE)
     assert not {"Home", "Beranda", "Login", "Indeks", "Terpopuler", "Facebook"} & set(article.body.split())
 
 
 @pytest.mark.parametrize(
     "value",
     [
-        "2023-08-02", "2023/8/2 10:00", "2023-08-02T23:59:00+07:00", "02/08/2023", "2-8-23", "02.08.2023 18.52", "20230802",
-        "Rabu, 02 Agustus 2023 – 18:52 WIB", "2 Agt 2023", "02 August 2023", "2-Aug-23", "Aug 2, 2023", "45140", 1690934400000,
+        "2023-08-02",
+        "2023/8/2 10:00",
+        "2023-08-02T23:59:00+07:00",
+        "02/08/2023",
+        "2-8-23",
+        "02.08.2023 18.52",
+        "20230802",
+        "Rabu, 02 Agustus 2023 – 18:52 WIB",
+        "2 Agt 2023",
+        "02 August 2023",
+        "2-Aug-23",
+        "Aug 2, 2023",
+        "45140",
+        1690934400000,
         datetime(2023, 8, 2, 5),
     ],
-)  # fmt: skip
+)
 def test_dates(value):
     assert parse_date(value) == date(2023, 8, 2)
 

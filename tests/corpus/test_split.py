@@ -66,7 +66,8 @@ def test_copies_stay_together_and_growth_moves_no_article(tmp_path_factory, seed
     later = date(2024, 1, 1)
     copies = [replace(a, id=f"{a.id}c", body=f"kabar dari timur {a.body[40:]} sekian", date=later) for a in old]
     before, after = split(folder, old, WIDE)[0], split(folder, copies + old, WIDE)[0]
-    assert after == {name: ids | {f"{id_}c" for id_ in ids} for name, ids in before.items()}
+    for name in ("train", "validation_canon", "test_canon"):
+        assert after[name] == before[name] | {f"{id_}c" for id_ in before[name]}
 
 
 def test_the_studys_shuffle_gives_its_sizes_and_the_rows_of_datasets():

@@ -3,8 +3,8 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import DATA
 
+from helpers import DATA
 from ringkas.config.schema import Generation
 from ringkas.corpus.article import Article
 from ringkas.errors import RingkasError
@@ -12,7 +12,7 @@ from ringkas.inference.external import join_predictions
 from ringkas.inference.generate import Generator
 from ringkas.inference.predict import Predictor
 from ringkas.models.sources import import_checkpoint
-from ringkas.models.tokenizer import read_tokenizer, unwritable_ids
+from ringkas.models.vocabulary import read_tokenizer, unwritable_ids
 from ringkas.text.words import body_hash
 
 SETTINGS = Generation(max_tokens=14)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 import transformers
-from helpers import DATA
 
+from helpers import DATA
 from ringkas.config.schema import Generation
 from ringkas.inference.generate import Generator
 from ringkas.models.checkpoint import Checkpoint
@@ -11,7 +11,7 @@ from ringkas.models.h5 import write_h5
 from ringkas.models.recipe import Recipe, read_trained_on
 from ringkas.models.sources import import_checkpoint
 from ringkas.models.standard import standard_checkpoint
-from ringkas.models.tokenizer import read_tokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.training.batches import Example
 from ringkas.training.devices import make_trainer
 

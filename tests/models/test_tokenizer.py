@@ -1,10 +1,11 @@
 import pytest
-from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers import DATA
 from ringkas.corpus.article import Article
-from ringkas.models.tokenizer import ArticleTokenizer, read_tokenizer, unwritable_ids
+from ringkas.models.tokenizer import ArticleTokenizer
+from ringkas.models.vocabulary import read_tokenizer, unwritable_ids
 
 RAW = read_tokenizer(DATA / "pegasus-h5-base", "informative")
 CASED = ArticleTokenizer(RAW, "cased")

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import tensorflow as tf
-from helpers import random_examples
 from safetensors.numpy import load_file
 
+from helpers import random_examples
 from ringkas.models.checkpoint import Checkpoint
 from ringkas.training.batches import Shapes
 from ringkas.training.fit import Fit

@@ -3,7 +3,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from ringkas.config.schema import Pretrain
 from ringkas.corpus.article import Article, write_articles
-from ringkas.models.tokenizer import read_tokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.training.gap_sentences import RECORDS_FILE, importance, write_pretraining_data
 from ringkas.training.records import read_records
 

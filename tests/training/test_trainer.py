@@ -7,8 +7,8 @@ import pytest
 import tensorflow as tf
 import torch
 import transformers
-from helpers import ROOT, random_examples, torch_batch
 
+from helpers import ROOT, random_examples, torch_batch
 from ringkas.errors import RingkasError
 from ringkas.models.checkpoint import Checkpoint
 from ringkas.models.layers import Dropout
@@ -44,16 +44,17 @@ def test_steps_match_pytorch_adamw(base, trainer):
         }
         for ndim, decay in ((2, 5.0), (1, 0.0))
     ]
-    optimizer, expected = torch.optim.AdamW(groups, lr=1e-3, eps=1e-7), []
-    for _ in range(2):
+    optimizer, expected = torch.optim.AdamW(groups, lr=1e-3), []
+    for step in (1, 2):
+        for group in optimizer.param_groups:
+            group["eps"] = 1e-7 / (1 - 0.999**step) ** 0.5  # Keras adds it before the bias correction
         optimizer.zero_grad()
         (loss := model(**torch_batch(EXAMPLES)).loss).backward()
         optimizer.step()
         expected.append(loss.item())
     assert train(trainer, weight_decay=5.0)[0] == pytest.approx(expected, abs=1e-3)
     for name in ("model.shared.weight", "model.decoder.layer_norm.weight", "model.encoder.layers.0.fc1.bias"):
-        # The two put epsilon in different places, which shows where a gradient is tiny.
-        assert np.median(np.abs(trainer.weights()[name] - model.state_dict()[name].numpy())) < 1e-5
+        np.testing.assert_allclose(trainer.weights()[name], model.state_dict()[name], atol=2e-5, err_msg=name)
 
 
 def test_tuned_settings_take_effect_without_retracing(trainer, monkeypatch):

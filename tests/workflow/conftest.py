@@ -1,9 +1,9 @@
 import shutil
 
 import pytest
-from workflow_runner import Project
 
 from ringkas.jobs.files import lock
+from workflow_runner import Project
 
 
 def finished_once(tmp_path_factory, name, prepare):

@@ -8,7 +8,8 @@ import transformers
 from ringkas.corpus.article import read_articles
 from ringkas.models.checkpoint import Checkpoint
 from ringkas.models.h5 import read_h5
-from ringkas.models.tokenizer import ArticleTokenizer, read_tokenizer
+from ringkas.models.tokenizer import ArticleTokenizer
+from ringkas.models.vocabulary import read_tokenizer
 
 pytestmark = pytest.mark.e2e
 

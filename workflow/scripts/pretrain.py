@@ -4,7 +4,7 @@ from ringkas.jobs.rule import start
 from ringkas.models.checkpoint import WEIGHTS_FILE, Checkpoint
 from ringkas.models.export import write_model
 from ringkas.models.recipe import Recipe
-from ringkas.models.tokenizer import read_tokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.text.normalize import chosen_form
 from ringkas.training.publish import body_hashes
 

@@ -157,7 +157,7 @@ class Pretrain(Section):
     layers: PositiveInt = 2
     heads: PositiveInt = 4
     feed_forward: PositiveInt = 192
-    steps: PositiveInt = 1500
+    steps: PositiveInt = 800
     batch_size: PositiveInt = 32
     learning_rate: PositiveFloat = 3e-3
     gap_ratio: Annotated[Share, Field(gt=0)] = 0.15

@@ -26,8 +26,6 @@ _FAILURES_IN_A_ROW = 10
 
 @dataclass
 class Crawler:
-    """Writes `SHARD_FILE` in its work folder, and finishes the work only if no page is missing."""
-
     fetcher: Fetcher
     site: Site
     work: Work
@@ -35,6 +33,7 @@ class Crawler:
     _missing: list[str] = field(default_factory=list, init=False)
 
     def crawl_day(self, day: date) -> None:
+        """Writes `SHARD_FILE`, and finishes the work only if no page is missing."""
         index_url = day.strftime(self.site.index_url)
         try:
             index = list(self._pages(index_url, MAX_INDEX_PAGES))
@@ -50,15 +49,13 @@ class Crawler:
                     f"{index_url} has no link to {self.site.domain} at '{self.site.article_link}'. If the markup "
                     "changed, mend crawl.site.article_link; if the day had no news, set crawl.accept_missing."
                 )
-        self.crawl_urls(urls)
-
-    def crawl_urls(self, urls: Sequence[str]) -> None:
-        write_shard(self.work.folder / SHARD_FILE, self._articles(urls))
+        write_shard(self.work.folder / SHARD_FILE, self.articles(urls))
         if not self._missing:
             self.work.finish()
             shutil.rmtree(self.work.folder / "pages", ignore_errors=True)
 
-    def _articles(self, urls: Sequence[str]) -> Iterator[RawArticle]:
+    def articles(self, urls: Sequence[str]) -> Iterator[RawArticle]:
+        """Fetches the pages that the work folder lacks. After the last, raises if any is still missing."""
         record = self.work.folder / FAILURES_FILE
         earlier: dict[str, str] = read_json(record) if record.exists() else {}
         failures: dict[str, str] = {}

@@ -6,13 +6,14 @@ from pathlib import Path
 from ringkas.config.schema import Selectors
 from ringkas.corpus.article import Article, write_articles
 from ringkas.corpus.dates import parse_date
-from ringkas.corpus.fetch import Page
 from ringkas.corpus.markup import decode_html, parse_html, select, text_of
 from ringkas.corpus.shard import RawArticle, read_shard
 from ringkas.errors import RingkasError
 
 # Below this many pages, a few photo or video posts could look like changed markup.
 _PAGES_TO_JUDGE = 5
+# A list item that is little but links: portals set their "latest" and "popular" lists inside the article.
+_MENU_ITEMS = "//li[.//a][string-length(normalize-space()) - string-length(normalize-space((.//a)[last()])) < 60]"
 
 
 def parse_shard(shard: Path, destination: Path, selectors: Selectors) -> None:
@@ -60,25 +61,29 @@ def parse_any(raw: RawArticle, selectors: Selectors) -> Article:
     import trafilatura
 
     documents = [
-        trafilatura.bare_extraction(_html(page), with_metadata=True, include_comments=False, favor_precision=True)
+        trafilatura.bare_extraction(
+            decode_html(page.content, page.content_type),
+            with_metadata=True,
+            include_comments=False,
+            include_tables=False,
+            favor_precision=True,
+            prune_xpath=_MENU_ITEMS,
+        )
         for page in raw.pages
     ]
     found = [document for document in documents if isinstance(document, trafilatura.settings.Document)]
     if not found:
         return Article(url=raw.url)
     first = found[0]
+    lines = (line.strip() for document in found for line in (document.text or "").splitlines())
     return Article(
         title=first.title or "",
         keyphrases=[tag for tags in first.tags or [] for tag in tags.split(",")],
-        body="\n".join(document.text or "" for document in found),
+        body="\n".join(line for line in lines if line and line != first.title),
         summary=first.description or "",
         url=raw.url or first.url or "",
         date=parse_date(first.date),
     )
-
-
-def _html(page: Page) -> str:
-    return decode_html(page.content, page.content_type)
 
 
 def _first(texts: Sequence[str]) -> str:

@@ -44,9 +44,9 @@ def write_shard(path: Path, articles: Iterable[RawArticle]) -> None:
     with atomic(path) as partial, pq.ParquetWriter(partial, _SCHEMA, **options) as writer:
         for group in chunks(articles, _ARTICLES_PER_GROUP):
             rows = [
-                {"article_url": article.url, "failure": article.failure, **(vars(page) if page else {})}
+                {"article_url": article.url, "failure": article.failure, **page}
                 for article in group
-                for page in article.pages or [None]
+                for page in [*map(vars, article.pages)] or [{}]
             ]
             writer.write_table(pa.Table.from_pylist(rows, _SCHEMA))
 

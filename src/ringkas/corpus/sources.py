@@ -1,5 +1,6 @@
 """Articles from whatever `corpus.paths` names: tables, saved pages, folders and data sets."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +12,19 @@ from ringkas.corpus.columns import Columns
 from ringkas.corpus.fetch import MAX_PAGE_BYTES, Page
 from ringkas.corpus.parse import parse_any
 from ringkas.corpus.shard import RawArticle
-from ringkas.corpus.tables import READERS, read_rows, table_format
+from ringkas.corpus.tables import READERS, read_lines, read_rows, table_format
 from ringkas.errors import RingkasError
 
 _PAGE_FORMATS = (".html", ".htm")
-_SPLIT_NAMES = {"train": "train", "validation": "validation", "valid": "validation", "val": "validation",
-                "dev": "validation", "test": "test"}  # fmt: skip
+_URL = re.compile(r"https?://(?:www\.)?([\w.-]+)(?::\d+)?(?:[/?#]\S*)?")
+_SPLIT_NAMES = {
+    "train": "train",
+    "validation": "validation",
+    "valid": "validation",
+    "val": "validation",
+    "dev": "validation",
+    "test": "test",
+}
 
 
 def read_path(path: Path, columns: Columns, selectors: Selectors) -> Iterator[Article]:
@@ -41,6 +49,17 @@ def read_path(path: Path, columns: Columns, selectors: Selectors) -> Iterator[Ar
             yield parse_any(RawArticle("", [Page("", "", path.read_bytes())]), selectors)
     else:
         yield from columns.articles(read_rows(path, columns.score))
+
+
+def read_url_list(path: Path) -> dict[str, list[str]]:
+    """The distinct URLs of a text file, by site."""
+    sites: dict[str, dict[str, None]] = {}
+    for number, line in enumerate(read_lines(path), 1):
+        if (url := line.strip()) and not url.startswith("#"):
+            if not (match := _URL.fullmatch(url)):
+                raise RingkasError(f"{path}, line {number}: a .txt file is a list of URLs, but this is '{url[:60]}'.")
+            sites.setdefault(match[1].lower(), {})[url] = None
+    return {site: list(urls) for site, urls in sites.items()}
 
 
 def read_hub(name: str, columns: Columns) -> Iterator[Article]:

@@ -42,12 +42,23 @@ def read_rows(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]
     reader = READERS.get(table_format(path))
     if reader is None:
         raise RingkasError(f"{path}: the name should end in one of {', '.join(READERS)}, then any of .gz or .zip.")
-    try:
+    with _explained(path):
         for place, row in reader(path, header_score):
             if not isinstance(row, dict):
                 raise RingkasError(f"{place} is not an object with named fields.")
             if any(value not in (None, "") for value in row.values()):
                 yield f"{path}, {place}", row
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    with _explained(path), _open_text(path) as file:
+        yield from _lines(file)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except UnicodeError:
         raise RingkasError(f"{path} mixes text encodings or is not text. Save it as UTF-8.") from None
     except RingkasError as error:
@@ -79,7 +90,7 @@ def _open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
+def _open_text(path: Path) -> Iterator[IO[str]]:
     with _open_bytes(path) as file:
         sample = file.read(_ENCODING_SAMPLE)
     encodings = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
@@ -97,7 +108,7 @@ def _lines(file: IO[str]) -> Iterator[str]:
 
 def _delimited(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    with open_text(path) as file:
+    with _open_text(path) as file:
         lines = _lines(file)
         head = list(islice(lines, _ROWS_ABOVE_HEADER))
         splittings = [
@@ -161,11 +172,11 @@ def _under_header(rows: Iterable[tuple[str, Sequence[Any]]]) -> Iterator[tuple[s
 
 def _json(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
     """One document or one per line, whichever ending the file has."""
-    with open_text(path) as file:
+    with _open_text(path) as file:
         first = file.readline(MAX_LINE_CHARACTERS)
         while first.isspace():
             first = file.readline(MAX_LINE_CHARACTERS)
-    with open_text(path) as file:
+    with _open_text(path) as file:
         if first.lstrip().startswith("{") and first.rstrip().endswith("}"):
             for number, line in enumerate(_lines(file), 1):
                 if not line.isspace():

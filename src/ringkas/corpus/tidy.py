@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import replace
+from itertools import filterfalse
 
 from ringkas.corpus.article import Article
 from ringkas.text.normalize import visible
@@ -17,9 +18,9 @@ _SITE = r"(?:[A-Za-z0-9]{1,30}\.){1,3}(?i:com|co|id|net)|CNN Indonesia|CNBC Indo
 _PLACE = r"[A-Z][A-Za-z.']{1,20}(?: [A-Z][A-Za-z.']{0,20}){0,3}"
 _CAPITALS = r"[A-Z][A-Z.' ]{2,40}?"
 _DASH = r"(?: ?[-–—]{1,2}(?:\s|$)| [-–—]{1,2}| ?(?:--|[–—]))"
+_AGENCY = rf"{_PLACE}(?:, {_PLACE})? \((?i:antara)[\w ]{{0,15}}\)"
 _DATELINE = re.compile(
-    rf"(?:(?:(?:{_SITE})(?: ?, ?{_PLACE})?|{_PLACE}(?:, ?(?:{_SITE})| \((?i:antara)[\w ]{{0,15}}\))|{_CAPITALS})"
-    rf"{_DASH}\s?)++"
+    rf"(?:(?:(?:{_SITE})(?: ?, ?{_PLACE})?|{_PLACE}, ?(?:{_SITE})|{_AGENCY}|{_CAPITALS}){_DASH}\s?)++"
 )
 _SIGN_OFF = re.compile(r"\((?:(?:[\w*. -]{1,30}/){1,4} ?|\w{0,8})(?i:jpnn(?:\.com)?)(?:/\w{1,10})? ?\)|\(\*+\)$")
 _TEASER = re.compile(
@@ -30,8 +31,13 @@ _TEASER = re.compile(
 )
 # A pointer to another article runs to the end of its line. In a body without line breaks that
 # end is unknown, so only the label goes rather than the rest of the story.
-_POINTER_LABEL = re.compile(r"\b(?:Baca|BACA|Lihat|Simak) (?i:juga) ?:")
-_POINTER_LINE = re.compile(rf"^[(\[]?{_POINTER_LABEL.pattern}.{{0,200}}$", re.MULTILINE)
+_POINTER_LABEL = re.compile(r"(?:Baca|BACA|Lihat|Simak) (?i:juga) ?:")
+_POINTER_LINE = rf"[(\[]?{_POINTER_LABEL.pattern}.{{0,200}}|Baca (?i:juga)"
+_CREDIT_LINE = (
+    r"(?:Editor|Pewarta|Penulis|Redaktur|Reporter)(?: & Reporter)? ?: \D{1,50}"
+    r"|COPYRIGHT © .{1,40}|\([A-Za-z]{2,4}/[A-Za-z]{2,4}\)"
+)
+_BOILERPLATE_LINE = re.compile(f"{_POINTER_LINE}|{_CREDIT_LINE}")
 
 
 def tidy(article: Article) -> Article:
@@ -50,10 +56,8 @@ def tidy_body(body: str) -> str:
     if dateline := _DATELINE.match(text):
         text = text[dateline.end() :]
     text = _TEASER.sub(" ", text) if "ideo" in text else text
-    lowered = text.lower()
-    if " juga:" in lowered or " juga :" in lowered:
-        text = _POINTER_LABEL.sub(" ", _POINTER_LINE.sub("", text))
-    return _lines(_SIGN_OFF.sub(" ", text.rstrip()))
+    text = "\n".join(filterfalse(_BOILERPLATE_LINE.fullmatch, text.splitlines()))
+    return _lines(_SIGN_OFF.sub(" ", _POINTER_LABEL.sub(" ", text).rstrip()))
 
 
 def _plain(text: str) -> str:

@@ -15,7 +15,8 @@ from ringkas.jobs.progress import Progress
 from ringkas.metrics.predictions import Prediction
 from ringkas.models.checkpoint import CONFIG_FILE
 from ringkas.models.recipe import Recipe, read_trained_on
-from ringkas.models.tokenizer import ArticleTokenizer, read_tokenizer, unwritable_ids
+from ringkas.models.tokenizer import ArticleTokenizer
+from ringkas.models.vocabulary import read_tokenizer, unwritable_ids
 from ringkas.text.words import body_hash
 
 _ARTICLES_PER_SAVE = 128

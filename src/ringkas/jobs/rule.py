@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
+from safetensors import SafetensorError
 
 from ringkas.config.schema import Runtime
 from ringkas.errors import RingkasError
@@ -84,7 +85,7 @@ def start(snakemake: Any) -> Iterator[Job]:
     try:
         with Claim(Path(snakemake.output[0])) as claim:
             yield Job(snakemake, claim)
-    except (RingkasError, OSError) as error:
+    except (RingkasError, OSError, SafetensorError) as error:
         log.error("ERROR: %s", error)
         sys.exit(1)
     except Exception:

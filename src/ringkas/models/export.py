@@ -11,7 +11,7 @@ from ringkas.jobs.files import atomic, write_json
 from ringkas.models.checkpoint import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Checkpoint
 from ringkas.models.h5 import H5_FILE, write_h5
 from ringkas.models.recipe import RECIPE_FILE, TRAINED_ON_FILE, Recipe
-from ringkas.models.tokenizer import END, PAD, UNKNOWN, unwritable_ids
+from ringkas.models.vocabulary import END, PAD, UNKNOWN, unwritable_ids
 
 
 def write_model(

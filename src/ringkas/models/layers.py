@@ -33,7 +33,7 @@ class Dropout:
     """
 
     def __init__(self, seed: Tensor | None, hidden: Tensor, attention: Tensor, activation: Tensor) -> None:
-        self._seed = seed
+        self._seed = None if seed is None else _scramble(seed)
         self._draws = 0
         self.hidden = partial(self._apply, rate=hidden)
         self.attention = partial(self._apply, rate=attention)

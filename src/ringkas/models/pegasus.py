@@ -30,11 +30,17 @@ class Pegasus(Seq2Seq):
     def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__(checkpoint, PegasusStack(checkpoint, "encoder"), PegasusStack(checkpoint, "decoder"))
         self.logits_bias = self.load(checkpoint.weights, "final_logits_bias", trainable=False)
+        self.pad_id = checkpoint.config["pad_token_id"]
         self.attention_dropout = checkpoint.config["attention_dropout"]
         self.activation_dropout = checkpoint.config["activation_dropout"]
 
     def dropout(self, seed: Tensor | None) -> Dropout:
         return Dropout(seed, self.dropout_rate, self.attention_dropout, self.activation_dropout)
+
+    def embed_for_decoder(self, ids: Tensor) -> Tensor:
+        """The decoder starts from the padding token, whose embedding transformers holds still."""
+        embedded = super().embed_for_decoder(ids)
+        return ops.where(ops.equal(ids, self.pad_id)[..., None], ops.stop_gradient(embedded), embedded)
 
     def logits(self, states: Tensor) -> Tensor:
         return super().logits(states) + self.logits_bias

@@ -48,6 +48,9 @@ class Seq2Seq(Stored, keras.Model):
     def dropout(self, seed: Tensor | None) -> Dropout:
         raise NotImplementedError
 
+    def embed_for_decoder(self, ids: Tensor) -> Tensor:
+        return ops.take(self.embedding, ids, axis=0)
+
     def logits(self, states: Tensor) -> Tensor:
         return ops.cast(project(states, self.embedding if self.head is None else self.head), "float32")
 
@@ -65,7 +68,7 @@ class Seq2Seq(Stored, keras.Model):
         positions = ops.arange(ops.shape(target)[1])
         shifted = ops.pad(target[:, :-1], ((0, 0), (1, 0)), constant_values=self.start_id)
         decoded = self.decoder(
-            ops.take(self.embedding, shifted, axis=0),
+            self.embed_for_decoder(shifted),
             bias=mask_bias(positions[None, :] <= positions[:, None]),
             dropout=dropout,
             memory=Keys(padding, self.between_stacks(encoded, dropout)),

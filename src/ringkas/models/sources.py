@@ -12,7 +12,7 @@ from ringkas.models.export import write_model
 from ringkas.models.h5 import H5_FILE, read_h5
 from ringkas.models.recipe import RECIPE_FILE, TRAINED_ON_FILE, Recipe, read_trained_on
 from ringkas.models.standard import FAMILIES, standard_checkpoint
-from ringkas.models.tokenizer import read_tokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.text.normalize import Normalization, chosen_form
 from ringkas.text.schemes import MARKERS, Scheme
 

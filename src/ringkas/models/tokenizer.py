@@ -4,16 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-from tokenizers import AddedToken, Tokenizer
+from tokenizers import Tokenizer
 
 from ringkas.corpus.article import Article
-from ringkas.models.checkpoint import TOKENIZER_FILE
+from ringkas.models.vocabulary import END, UNKNOWN, control_tokens, token_id
 from ringkas.text.normalize import Normalization, fold, normalize
 from ringkas.text.schemes import MARKERS, Scheme, context
-
-END, UNKNOWN, PAD = "</s>", "<unk>", "<pad>"
 
 # A title and keyphrases are cut only when they would leave the body less than this share of the input.
 _LEAST_BODY_SHARE = 0.25
@@ -26,35 +23,13 @@ class Encoded:
     cut: bool
 
 
-def read_tokenizer(folder: Path, scheme: Scheme = "regular") -> Tokenizer:
-    """The tokenizer exactly as saved, with the four markers if `scheme` needs them."""
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    if scheme == "informative":
-        missing = [marker for marker in MARKERS if tokenizer.token_to_id(marker) is None]
-        tokenizer.add_special_tokens([AddedToken(marker, special=True, normalized=False) for marker in missing])
-    return tokenizer
-
-
-def unwritable_ids(tokenizer: Tokenizer, vocabulary_size: int) -> list[int]:
-    """What no summary may hold: control tokens but the end, and the model's rows that have no token."""
-    controls = _control_tokens(tokenizer).keys() - {tokenizer.token_to_id(END)}
-    return [*sorted(controls), *range(tokenizer.get_vocab_size(), vocabulary_size)]
-
-
-def _control_tokens(tokenizer: Tokenizer) -> dict[int, str]:
-    added = tokenizer.get_added_tokens_decoder()
-    return {id_: token.content for id_, token in added.items() if token.special or token.content in MARKERS}
-
-
 class ArticleTokenizer:
     def __init__(self, tokenizer: Tokenizer, normalization: Normalization) -> None:
         self._tokenizer, self._normalization = tokenizer, normalization
-        self.end_id: int = tokenizer.token_to_id(END)
-        self.unknown_id: int = tokenizer.token_to_id(UNKNOWN)
+        self.end_id = token_id(tokenizer, END)
+        self.unknown_id = token_id(tokenizer, UNKNOWN)
         # The markers count even where the tokenizer lacks them, so that both schemes read the same text.
-        self._control_text = re.compile("|".join(map(re.escape, [*_control_tokens(tokenizer).values(), *MARKERS])))
+        self._control_text = re.compile("|".join(map(re.escape, [*control_tokens(tokenizer).values(), *MARKERS])))
         self._readable = cache(self._readable_form)
 
     def sources(self, articles: Sequence[Article], scheme: Scheme, limit: int) -> list[Encoded]:
@@ -66,7 +41,7 @@ class ArticleTokenizer:
         """`sources`, for a caller that reuses the bodies' ids across schemes."""
         if scheme == "regular":
             return [self._ended(body, limit) for body in bodies]
-        markers = {marker: self._tokenizer.token_to_id(marker) for marker in MARKERS}
+        markers = {marker: token_id(self._tokenizer, marker) for marker in MARKERS}
         titles = self.ids([article.title for article in articles], limit)
         phrases = iter(self.ids([phrase for article in articles for phrase in article.keyphrases], limit))
         encoded = []

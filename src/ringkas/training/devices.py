@@ -20,7 +20,7 @@ _CPU_ROWS = 16
 def use_threads(threads: int) -> None:
     """Call before any TensorFlow operation."""
     tf.config.threading.set_intra_op_parallelism_threads(threads)
-    tf.config.threading.set_inter_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(min(threads, 2))
 
 
 def make_trainer(

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ringkas.corpus.article import chunks, count_articles, read_articles
 from ringkas.jobs.progress import Progress
-from ringkas.models.tokenizer import ArticleTokenizer, read_tokenizer
+from ringkas.models.tokenizer import ArticleTokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.text.normalize import Normalization
 from ringkas.text.schemes import SCHEMES
 from ringkas.training.records import write_records

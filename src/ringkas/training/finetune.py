@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ringkas.config.schema import Runtime, Training
 from ringkas.errors import RingkasError
 from ringkas.models.checkpoint import Checkpoint
-from ringkas.models.tokenizer import read_tokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.text.schemes import Scheme
 from ringkas.training.run import History, Hyperparameters
 
@@ -35,6 +35,7 @@ class FineTuning:
     def untuned(self, folder: Path) -> History:
         """One run that stands for a run per variant: it goes on while any of them has patience left."""
         settings = self.training
+        assert settings.learning_rate, "Config fills it in"
         dropout = self.checkpoint.config[self.checkpoint.dropout_key] if settings.dropout is None else settings.dropout
         chosen = Hyperparameters(
             learning_rate=settings.learning_rate, weight_decay=settings.weight_decay, dropout=dropout

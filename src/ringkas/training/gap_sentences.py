@@ -14,7 +14,8 @@ from ringkas.corpus.article import count_articles, read_articles
 from ringkas.errors import RingkasError
 from ringkas.jobs.files import atomic
 from ringkas.models.checkpoint import TOKENIZER_FILE
-from ringkas.models.tokenizer import END, PAD, UNKNOWN, ArticleTokenizer
+from ringkas.models.tokenizer import ArticleTokenizer
+from ringkas.models.vocabulary import END, PAD, UNKNOWN, token_id
 from ringkas.text.normalize import Normalization, normalize
 from ringkas.text.sentences import split_sentences
 from ringkas.text.words import words
@@ -42,7 +43,7 @@ def write_pretraining_data(
     learned = learn_tokenizer((normalize(text, normalization) for text in fields), settings.vocabulary)
     with atomic(destination / TOKENIZER_FILE) as partial:
         learned.save(str(partial))
-    tokenizer, mask = ArticleTokenizer(learned, normalization), [learned.token_to_id(SENTENCE_MASK)]
+    tokenizer, mask = ArticleTokenizer(learned, normalization), [token_id(learned, SENTENCE_MASK)]
     draw = random.Random(settings.seed)
     draws = min(math.ceil(settings.steps * settings.batch_size / count_articles(train)), _MOST_DRAWS_PER_ARTICLE)
     written = 0
@@ -78,7 +79,7 @@ def learn_tokenizer(texts: Iterator[str], vocabulary: int) -> Tokenizer:
     )
     tokenizer.train_from_iterator(texts, trainer)
     tokenizer.post_processor = processors.TemplateProcessing(
-        f"$A {END}", special_tokens=[(END, tokenizer.token_to_id(END))]
+        f"$A {END}", special_tokens=[(END, token_id(tokenizer, END))]
     )
     return tokenizer
 

@@ -8,7 +8,7 @@ from ringkas.errors import RingkasError
 from ringkas.jobs.files import write_json
 from ringkas.models.checkpoint import CONFIG_FILE, WEIGHTS_FILE, Checkpoint
 from ringkas.models.standard import standard_checkpoint
-from ringkas.models.tokenizer import read_tokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.training.devices import make_trainer, use_threads
 from ringkas.training.fit import Fit
 from ringkas.training.records import read_records

@@ -16,7 +16,7 @@ from ringkas.jobs.rule import Job
 from ringkas.models.checkpoint import CHECKPOINT_FILES, Checkpoint
 from ringkas.models.export import write_model
 from ringkas.models.recipe import Recipe, read_trained_on
-from ringkas.models.tokenizer import read_tokenizer
+from ringkas.models.vocabulary import read_tokenizer
 from ringkas.text.words import body_hash
 from ringkas.training.finetune import FineTuning
 from ringkas.training.run import History

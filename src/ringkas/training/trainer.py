@@ -127,24 +127,27 @@ class Trainer:
 
     def _on_replicas(self, function: Callable[[MicroBatch], Tensor]) -> Callable[[MicroBatch], Tensor]:
         """Compiles `function`, gives each replica its share of the rows, and joins the results in order."""
-        strategy = self._strategy
-        share = self._shapes.rows // strategy.num_replicas_in_sync
-        # Traced once with open lengths; XLA, where it is on, then compiles each bucket as it first comes.
-        signature = {
-            "source": tf.TensorSpec((share, None), tf.int32),
-            "source_length": tf.TensorSpec((share,), tf.int32),
-            "target": tf.TensorSpec((share, None), tf.int32),
-            "token_weights": tf.TensorSpec((share, None), tf.float32),
-            "seed": tf.TensorSpec((share,), tf.int32),
-        }
-        compiled = tf.function(function, input_signature=[signature], jit_compile=self._xla, autograph=False)
+        strategy, rows = self._strategy, self._shapes.rows
+        share = rows // strategy.num_replicas_in_sync
+        compiled = tf.function(function, jit_compile=True, autograph=False) if self._xla else function
 
         def run(micro: MicroBatch) -> Tensor:
             def rows_of(context: tf.distribute.experimental.ValueContext) -> MicroBatch:
                 first = context.replica_id_in_sync_group * share
-                return {name: tf.constant(array[first : first + share]) for name, array in micro.items()}
+                return {name: array[first : first + share] for name, array in micro.items()}
 
             shares = strategy.experimental_distribute_values_from_function(rows_of)
-            return tf.concat(strategy.experimental_local_results(strategy.run(compiled, (shares,))), axis=0)
+            # Given a tf.function itself, a strategy would compile the code that spans the replicas.
+            results = strategy.run(lambda own: compiled(own), (shares,))
+            return tf.concat(strategy.experimental_local_results(results), axis=0)
 
-        return run
+        # Traced once, with open lengths. XLA, where it is on, compiles each bucket as it first comes.
+        signature = {
+            "source": tf.TensorSpec((rows, None), tf.int32),
+            "source_length": tf.TensorSpec((rows,), tf.int32),
+            "target": tf.TensorSpec((rows, None), tf.int32),
+            "token_weights": tf.TensorSpec((rows, None), tf.float32),
+            "seed": tf.TensorSpec((rows,), tf.int32),
+        }
+        traced: Callable[[MicroBatch], Tensor] = tf.function(run, input_signature=[signature], autograph=False)
+        return traced
