@@ -78,6 +78,7 @@ if EVALUATE.predictions:
 rule score:
     input:
         clean="results/corpus/clean.parquet",
+        statistics="results/splits/statistics.json",
         predictions=expand("results/predictions/{system}.parquet", system=SYSTEMS),
     output:
         metrics=expand("results/metrics/{system}.json", system=SYSTEMS),

@@ -169,6 +169,7 @@ def test_named_columns_settle_the_rest(tmp_path):
         ("a.parquet", "version https://git-lfs", "cannot be read as .parquet"),
         ("a.xlsx", "isi,summary", "cannot be read as .xlsx"),
         ("a.csv.gz", gzip.compress(CSV.encode())[:-9], "cannot be read as .csv"),
+        ("a.csv", "isi,summary\n,\n", "holds no rows"),
         ("a.docx", "", "should end in one of"),
     ],
     ids=lambda value: str(value)[:20],

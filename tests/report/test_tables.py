@@ -1,8 +1,9 @@
 import csv
 
 from ringkas.corpus.article import Article
+from ringkas.metrics.score import METRICS
 from ringkas.report.spreadsheet import write_csv
-from ringkas.report.tables import figure4, table2
+from ringkas.report.tables import figure4, table2, table3
 
 ARTICLE = Article(title="judul", keyphrases=["satu", "dua"], body="badan\nartikel", summary="judul satu")
 
@@ -12,6 +13,12 @@ def test_table2_shows_both_schemes():
         "badan artikel",
         "<TITLE> judul <KEYPHRASES> satu <sep> dua <ARTICLE> badan artikel",
     ]
+
+
+def test_table3_says_when_the_informative_scheme_lacked_its_context():
+    scores = dict.fromkeys(["model", "n", *METRICS], 1) | {"system": {"checkpoint": "c"}}
+    (row,) = table3([scores | {"corpus": {"name": "a.csv", "lacking": {"title": 0.0, "keyphrases": 1.0}}}])
+    assert row["corpus"] == "a.csv, 100% without keyphrases"
 
 
 def test_figure4_averages_over_the_articles_that_have_a_segment():

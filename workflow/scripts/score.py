@@ -33,6 +33,7 @@ with start(snakemake) as job, ExitStack() as stack:
     corpus = {
         "name": job.settings["corpus"],
         "digest": file_digest(job.input("clean")),
+        "lacking": read_json(job.input("statistics"))["lacking"],
         **job.settings["corpus_settings"],
     }
     for output in job.outputs("metrics"):

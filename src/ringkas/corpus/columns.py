@@ -27,7 +27,8 @@ _REQUIRED: tuple[Column, ...] = ("body", "summary")
 _MISSING = {"", "nan", "null", "none", "na", "n/a", "#n/a", "-", "nat", "<na>", "\\n"}
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SPACE_BESIDE_MARK = re.compile(r" (?=[.,:;?!%)](?: |$))|(?<=\() ")
+_SPACE_BESIDE_MARK = re.compile(r" (?=[.,:;?!%)”](?: |$))|(?<=[(“]) ")
+_SPACED_QUOTATION = re.compile(r'" ([^"]*) "')
 
 
 def plain_name(name: str) -> str:
@@ -44,22 +45,22 @@ class Columns:
         present = set(map(plain_name, header))
         return sum(not present.isdisjoint(names) for names in self._names.values())
 
-    def articles(self, rows: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterator[Article]:
+    def articles(self, rows: Iterable[tuple[str, Mapping[str, Any]]], source: str) -> Iterator[Article]:
         """Records of a JSON file may each lack a field; only the file as a whole may not."""
         layouts: dict[tuple[str, ...], dict[Column, str]] = {}
-        place = ""
         for place, row in rows:
             header = tuple(row)
             if header not in layouts:
                 layouts[header] = self._match(header, place)
             yield _article({field: row[name] for field, name in layouts[header].items()}, place)
+        if not layouts:
+            raise RingkasError(f"{source} holds no rows.")
         for field in (*_REQUIRED, *(field for field, name in self._chosen.items() if name)):
-            if layouts and not any(field in layout for layout in layouts.values()):
+            if not any(field in layout for layout in layouts.values()):
                 wanted = f"named '{self._chosen[field]}'" if field in self._chosen else f"for the {field}"
                 found = ", ".join(name[:30] for name in next(iter(layouts))[:30])
                 raise RingkasError(
-                    f"{place.partition(', ')[0]} has no column {wanted}. It has: {found}. "
-                    f"Name the right one in corpus.columns.{field}."
+                    f"{source} has no column {wanted}. It has: {found}. Name the right one in corpus.columns.{field}."
                 )
 
     def _match(self, header: Sequence[str], place: str) -> dict[Column, str]:
@@ -119,7 +120,7 @@ def _is_tokens(items: list[Any]) -> bool:
 
 
 def _sentence(tokens: list[str]) -> str:
-    return cell_text(_SPACE_BESIDE_MARK.sub("", " ".join(tokens)))
+    return cell_text(_SPACED_QUOTATION.sub(r'"\1"', _SPACE_BESIDE_MARK.sub("", " ".join(tokens))))
 
 
 def _keyphrases(cell: Any) -> list[str]:

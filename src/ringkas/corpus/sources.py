@@ -48,7 +48,7 @@ def read_path(path: Path, columns: Columns, selectors: Selectors) -> Iterator[Ar
         else:
             yield parse_any(RawArticle("", [Page("", "", path.read_bytes())]), selectors)
     else:
-        yield from columns.articles(read_rows(path, columns.score))
+        yield from columns.articles(read_rows(path, columns.score), str(path))
 
 
 def read_url_list(path: Path) -> dict[str, list[str]]:
@@ -79,7 +79,7 @@ def _data_set(data: Any, name: str, columns: Columns) -> Iterator[Article]:
     is_split = {_SPLIT_NAMES.get(part) for part in parts} == {"train", "validation", "test"}
     for part, rows in parts.items():
         numbered = ((f"{name}, {part} row {number}", row) for number, row in enumerate(rows, 1))
-        yield from in_split(columns.articles(numbered), _SPLIT_NAMES[part] if is_split else None)
+        yield from in_split(columns.articles(numbered, name), _SPLIT_NAMES[part] if is_split else None)
 
 
 def in_split(articles: Iterable[Article], split: str | None) -> Iterator[Article]:

@@ -39,10 +39,11 @@ class _Survey:
     novelties: NDArray[np.float64]
     signatures: list[NDArray[np.uint32]]
     draws: NDArray[np.float64]
+    lacking: dict[str, int]
 
 
 def split_corpus(clean: Path, destinations: Mapping[str, Path], settings: Split) -> dict[str, Any]:
-    """Writes each of `SPLITS`, and returns their sizes and each variant's mean novelty."""
+    """Writes each of `SPLITS`, and returns their sizes, each variant's novelty, and the shares that lack a field."""
     survey = _survey(clean, settings)
     is_xtreme = survey.novelties[:, -1] > settings.xtreme_threshold
     names = survey.given if survey.given[0] else _assign(survey, settings)
@@ -63,11 +64,17 @@ def split_corpus(clean: Path, destinations: Mapping[str, Path], settings: Split)
     if few := [name for name, size in sizes.items() if 0 < size < _TOO_FEW_TO_TRUST]:
         log.warning("WARNING: under %d articles in %s: chance will rule the scores", _TOO_FEW_TO_TRUST, ", ".join(few))
 
+    lacking = {field: count / len(names) for field, count in survey.lacking.items()}
+    for field, share in lacking.items():
+        if share:
+            log.info("%.1f%% of articles have no %s; the informative scheme uses what there is", 100 * share, field)
+
     # Ready-made splits list an Xtreme article twice.
     distinct = np.zeros(len(names), bool)
     distinct[np.unique(survey.ids, return_index=True)[1]] = True
     groups = {"canon": distinct, "xtreme": distinct & is_xtreme}
-    return {"sizes": sizes, "novelty": {name: _mean(survey.novelties[rows]) for name, rows in groups.items()}}
+    novelties = {name: _mean(survey.novelties[rows]) for name, rows in groups.items()}
+    return {"format": 1, "sizes": sizes, "novelty": novelties, "lacking": lacking}
 
 
 def require_articles(path: Path) -> None:
@@ -84,6 +91,7 @@ def require_articles(path: Path) -> None:
 
 def _survey(clean: Path, settings: Split) -> _Survey:
     ids, given, days, novelties, signatures, draws = [], [], [], [], [], []
+    lacking = {"title": 0, "keyphrases": 0}
     progress = Progress("article", count_articles(clean))
     for article in read_articles(clean):
         body, summary = word_line(article.body), words(article.summary)
@@ -94,8 +102,10 @@ def _survey(clean: Path, settings: Split) -> _Survey:
         if settings.method == "hash" and not article.split:
             signatures.append(signature(body))
             draws.append(xxhash.xxh3_64_intdigest(body.encode(), settings.seed) / 2**64)
+        for field in lacking:
+            lacking[field] += not getattr(article, field)
         progress.update(len(ids))
-    return _Survey(ids, np.array(given), np.array(days), np.array(novelties), signatures, np.array(draws))
+    return _Survey(ids, np.array(given), np.array(days), np.array(novelties), signatures, np.array(draws), lacking)
 
 
 def _assign(survey: _Survey, settings: Split) -> NDArray[Any]:

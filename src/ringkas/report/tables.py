@@ -43,11 +43,17 @@ def table3(metrics: Iterable[Mapping[str, Any]]) -> list[Row]:
             "model": scores["model"],
             **{name: scores[name] for name in METRICS},
             "n_test": scores["n"],
-            "corpus": scores["corpus"]["name"],
+            "corpus": _corpus_label(scores["corpus"]),
             "checkpoint": scores["system"]["checkpoint"],
         }
         for scores in metrics
     ]
+
+
+def _corpus_label(corpus: Mapping[str, Any]) -> str:
+    """An informative row means less where the context is missing, so the table says so."""
+    notes = [f"{share:.0%} without {field}" for field, share in corpus["lacking"].items() if share >= 0.01]
+    return ", ".join([corpus["name"], *notes])
 
 
 def figure4(articles: Iterable[Article], corpus: str) -> list[Row]:
