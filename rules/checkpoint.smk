@@ -28,6 +28,7 @@ else:
 
     rule gap_sentences:
         input:
+            PREFLIGHT,
             train="results/splits/train.parquet",
         output:
             records="results/pretraining/gap_sentences.tfrecord",

@@ -22,6 +22,9 @@ except RingkasError as error:
 IS_SMALL_MODEL = not (CONFIG.abstractive.checkpoint or CONFIG.evaluates_only) and CONFIG.pretrain.width <= 128
 MODEL_THREADS = CONFIG.runtime.threads or (1 if IS_SMALL_MODEL else workflow.cores or 1)
 
+# The variants that the table has rows for.
+WANTED_VARIANTS = [variant for variant in VARIANTS if any(variant in name for name in CONFIG.scenarios)]
+
 
 wildcard_constraints:
     day=r"\d{4}-\d\d-\d\d",

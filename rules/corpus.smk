@@ -4,6 +4,9 @@ CORPUS = CONFIG.corpus
 IS_SAMPLE = CORPUS.source == "sample"
 GIVEN_PATHS = [*CORPUS.paths, *(path for paths in CORPUS.splits.values() for path in paths)]
 SPLITS = ["train", *expand("{part}_{variant}", part=["validation", "test"], variant=VARIANTS)]
+NEEDED_SPLITS = []
+if not CONFIG.evaluates_only:
+    NEEDED_SPLITS = ["train", "validation_canon", *expand("{part}_{v}", part=["validation", "test"], v=WANTED_VARIANTS)]
 
 if IS_SAMPLE:
     CORPUS_NAME = "sample (synthetic)"
@@ -11,6 +14,8 @@ elif CORPUS.source == "jpnn":
     CORPUS_NAME = f"{CONFIG.crawl.site.domain} {CONFIG.crawl.start} to {CONFIG.crawl.end}"
 else:
     CORPUS_NAME = " + ".join(Path(path).name for path in GIVEN_PATHS)
+if CORPUS.limit:
+    CORPUS_NAME += f" (a subset of at most {CORPUS.limit})"
 
 
 rule crawl:
@@ -28,6 +33,7 @@ rule crawl:
         fingerprint=key(
             "crawl",
             **pick(CONFIG.crawl, "site", "accept_missing"),
+            article_selector=f"{CONFIG.crawl.selectors.title}, {CONFIG.crawl.selectors.body}",
             sample=(
                 {**pick(CONFIG.sample, "seed", "articles_per_day"), "wording": file_digest(WORDING)}
                 if IS_SAMPLE
@@ -108,3 +114,26 @@ rule split:
         fingerprint=key("split", split=CONFIG.split),
     script:
         "../workflow/scripts/split.py"
+
+
+# Finds now what would otherwise fail after the training.
+rule preflight:
+    input:
+        splits=expand("results/splits/{split}.parquet", split=NEEDED_SPLITS),
+    output:
+        passed="results/splits/preflight",
+    log:
+        "logs/preflight.log",
+    conda:
+        ENVIRONMENT
+    params:
+        fingerprint=key(
+            "preflight",
+            encoder_without_layer=not CONFIG.scoring.bertscore_layer and CONFIG.scoring.bertscore_model,
+        ),
+    script:
+        "../workflow/scripts/preflight.py"
+
+
+# Model jobs wait for it, but are never stale because of it.
+PREFLIGHT = ancient(rules.preflight.output.passed)

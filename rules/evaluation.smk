@@ -7,7 +7,7 @@ EVALUATE = CONFIG.evaluate
 CHOSEN = EVALUATE.models if CONFIG.evaluates_only else CONFIG.scenarios
 # Each row of Table 3, in the study's order: its file name, and its name in the table.
 SYSTEMS = {name: name.replace("_", " ").title() for name in get_args(Scenario) if name in CHOSEN} | {
-    f"{name}_{variant}": f"{name} {variant.title()}" for name in EVALUATE.predictions for variant in TRAINED_VARIANTS
+    f"{name}_{variant}": f"{name} {variant.title()}" for name in EVALUATE.predictions for variant in WANTED_VARIANTS
 }
 MODELS = "results/imported" if CONFIG.evaluates_only else "results/models"
 
@@ -35,6 +35,7 @@ rule import_model:
 
 rule generate:
     input:
+        PREFLIGHT,
         model=model_files(f"{MODELS}/{{scheme}}_{{variant}}{{tuned}}"),
         canon="results/splits/test_canon.parquet",
         xtreme="results/splits/test_xtreme.parquet",

@@ -1,5 +1,6 @@
 rule records:
     input:
+        PREFLIGHT,
         articles="results/splits/{split}.parquet",
         checkpoint=model_files("results/checkpoint"),
     output:
@@ -18,21 +19,21 @@ rule records:
         "../workflow/scripts/records.py"
 
 
-# A job serves the variants that the table needs; Canon comes first, and so steers a shared study.
-TRAINED_VARIANTS = [variant for variant in VARIANTS if any(variant in name for name in CONFIG.scenarios)]
-STUDY_VARIANTS = TRAINED_VARIANTS if CONFIG.tuning.share else ["{variant}"]
+# A run watches both variants whichever are wanted, so that asking for more or fewer rows retrains nothing.
+STUDY_WATCHES, STUDY_WRITES = (VARIANTS, WANTED_VARIANTS) if CONFIG.tuning.share else (["{variant}"], ["{variant}"])
 
 if not CONFIG.evaluates_only:
 
     rule train:
         input:
+            PREFLIGHT,
             checkpoint=model_files("results/checkpoint"),
             articles="results/splits/train.parquet",
             train="results/records/{scheme}/train.tfrecord",
-            validation=[f"results/records/{{scheme}}/validation_{variant}.tfrecord" for variant in TRAINED_VARIANTS],
+            validation=[f"results/records/{{scheme}}/validation_{variant}.tfrecord" for variant in VARIANTS],
         output:
             history="results/training/{scheme}.json",
-            models=[model_files(f"results/models/{{scheme}}_{variant}") for variant in TRAINED_VARIANTS],
+            models=[model_files(f"results/models/{{scheme}}_{variant}") for variant in WANTED_VARIANTS],
         log:
             "logs/train/{scheme}.log",
         conda:
@@ -47,13 +48,14 @@ if not CONFIG.evaluates_only:
 
     rule tune:
         input:
+            PREFLIGHT,
             checkpoint=model_files("results/checkpoint"),
             articles="results/splits/train.parquet",
             train="results/records/{scheme}/train.tfrecord",
-            validation=[f"results/records/{{scheme}}/validation_{variant}.tfrecord" for variant in STUDY_VARIANTS],
+            validation=[f"results/records/{{scheme}}/validation_{variant}.tfrecord" for variant in STUDY_WATCHES],
         output:
             history=f"results/tuning/{STUDY}.json",
-            models=[model_files(f"results/models/{{scheme}}_{variant}_tuned") for variant in STUDY_VARIANTS],
+            models=[model_files(f"results/models/{{scheme}}_{variant}_tuned") for variant in STUDY_WRITES],
         log:
             f"logs/tune/{STUDY}.log",
         conda:

@@ -17,6 +17,8 @@ NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*")
 KEPT = [
     "Inflasi 2.5 persen, harga Rp1.500,50, naik 7%.",
     "Ia tiba.Lalu pergi.",
+    "COVID–19 melonjak lagi.",
+    "PSSI - melalui ketuanya - membantah.",
     "Budi Santoso, S.H., hadir.",
     "Özil dan Piqué menang 2 - 1 (31/12).",
     "Harga < 5 dan <ARTICLE> </s> <script> tetap teks, A&W juga.",
@@ -27,6 +29,9 @@ DATELINES = [
     "jpnn.com, JAKARTA - ",
     "kaltim.jpnn.com, LAMPUNG TIMUR - ",
     "jpnn.com - ",
+    "Jakarta - ",
+    "JAKARTA (Pos Kota) – ",
+    "Rimanews - ",
     "jpnn.com - MANILA – ",
     "JAKARTA, KOMPAS.com — ",
     "Jakarta, CNN Indonesia -- ",

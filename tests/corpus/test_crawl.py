@@ -109,6 +109,16 @@ def test_a_page_is_gone_once_two_runs_were_told_so(portal):
     assert portal.crawl() == {"a": "HTTP 404"} and portal.work.done
 
 
+def test_a_notice_served_with_status_200_never_completes_a_day(portal):
+    notice = 200, {}, "<p>Sedang pemeliharaan</p>"
+    portal.serve(a=[notice, page("isi")], b=page("isi"))
+    portal.routes |= {INDEX: page(links=["/a"], next_="?p=2"), f"{INDEX}?p=2": [notice, page(links=["/b"])]}
+    for message in ("index .* nothing at 'h1 a'", "1 of 2 articles failed"):
+        with pytest.raises(RingkasError, match=message):
+            portal.crawl(article_selector=Selectors().body)
+    assert portal.crawl(article_selector=Selectors().body) == {"a": 1, "b": 1}
+
+
 def test_a_site_that_blocks_us_is_left_alone(portal):
     portal.serve(**{f"a{n}": (403, {}, "") for n in range(50)})
     with pytest.raises(RingkasError, match="10 pages in a row"):

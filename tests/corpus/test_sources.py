@@ -67,6 +67,7 @@ FILES = {
     "list.json": json.dumps(RECORDS, indent=1),
     "wrapped.json": json.dumps({"total": 2, "data": RECORDS}),
     "pandas.json": pd.DataFrame(RECORDS).to_json(),
+    "columns.json": json.dumps(pd.DataFrame(RECORDS).to_dict("list")),
     "lines.json": "\n\n".join(map(json.dumps, RECORDS)),
     "a.jsonl.bz2": bz2.compress("\r\n".join(map(json.dumps, RECORDS)).encode()),
     "a.parquet": pd.DataFrame(RECORDS).to_parquet(),
@@ -100,6 +101,16 @@ def test_a_data_set_in_the_hubs_layout(tmp_path, monkeypatch):
     (tmp_path / "repository").mkdir()
     (tmp_path / "repository/train.parquet").write_bytes(FILES["a.parquet"])
     assert list(map(tidy, read_hub(str(tmp_path / "repository"), Columns({})))) == EXPECTED
+
+
+def test_a_folder_is_read_to_its_depth_but_ready_made_splits_are_not_mixed(tmp_path):
+    for name in ("train.csv", "2023/a.csv", "page_files/b.csv", "~$a.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(CSV.encode())
+    assert read(tmp_path) == EXPECTED * 2
+    (tmp_path / "test.01.csv").touch()
+    with pytest.raises(RingkasError, match="holds ready-made splits"):
+        read(tmp_path)
 
 
 def test_indosums_layout(tmp_path):

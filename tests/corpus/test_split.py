@@ -97,3 +97,20 @@ def test_table1_on_real_news(shared, tmp_path):
     # Measured on the same articles before any cleaning, by an independent script.
     assert found["canon"] == pytest.approx([17.4, 45.6, 62.1, 71.6], abs=2)
     assert found["xtreme"] == pytest.approx([27.3, 67.1, 87.9, 97.6], abs=2)
+
+
+def test_a_first_page_stays_with_its_whole_story_and_other_methods_count_the_leak(tmp_path):
+    whole = [replace(article, title=f"judul {article.id}") for article in corpus(60)]
+    articles = whole + [replace(article, id=f"{article.id}c", body=article.body[:100]) for article in whole]
+    for method in ("hash", "shuffle"):
+        ids, statistics = split(tmp_path, articles, WIDE.model_copy(update={"method": method}))
+        leaked = [id_ for id_ in ids["test_canon"] if {id_.rstrip("c"), f"{id_}c"} & ids["train"]]
+        assert statistics["near_duplicates_in_train"]["test_canon"] == len(leaked)
+        assert bool(leaked) == (method == "shuffle")
+
+
+def test_without_a_given_validation_set_one_comes_from_train(tmp_path):
+    articles = [replace(a, split="test" if int(a.id) < 10 else "train") for a in corpus(60)]
+    ids, _ = split(tmp_path, articles, WIDE)
+    assert ids["test_canon"] == set(map(str, range(10)))
+    assert ids["validation_canon"] and len(ids["train"] | ids["validation_canon"]) == 50

@@ -61,6 +61,9 @@ def test_another_systems_rows_are_joined_by_id_or_url(tmp_path):
     assert [row.prediction for row in join_predictions(path, ARTICLES[:2])] == ["nol", "satu"]
     with pytest.raises(RingkasError, match="lacks 3 of the 5"):
         join_predictions(path, ARTICLES)
+    path.write_text("id,summary,prediksi\n0,a,b\n")
+    with pytest.raises(RingkasError, match="It has: id, summary, prediksi"):
+        join_predictions(path, ARTICLES[:1])
     path.write_text("id,prediction\n0,a\n0,b\n")
     with pytest.raises(RingkasError, match="line 3 gives 0 a second"):
         join_predictions(path, ARTICLES[:1])

@@ -40,10 +40,11 @@ NEWS = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=40).map(
         ("Inflasi 2.5 persen, harga Rp1.500,50, naik 7%.", "inflasi 2.5 persen, harga rp1.500,50, naik 7 persen."),
         ("Ia tiba.Lalu pergi.", "ia tiba.lalu pergi."),
         ("Budi Santoso, S.H., hadir.", "budi santoso, s.h., hadir."),
+        ("3/4 kg, 5‰, Rabu (1/2), 2022/23", "3 per 4 kg, 5 permil, rabu 1 2, 2022 23"),
         ("Özil dan Piqué", "ozil dan pique"),
         (
             "Suhu -5°, skor 2-1, pukul 10:30, 23 -30, 1½ kg",
-            "suhu minus 5 derajat, skor 2 1, pukul 10 30, 23 30, 1 1 2 kg",
+            "suhu minus 5 derajat, skor 2 1, pukul 10 30, 23 30, 1 1 per 2 kg",
         ),
         ("“Jum’at?” 😀 kata\u00adnya", "jumat. katanya"),
     ],

@@ -95,3 +95,7 @@ def test_an_empty_xtreme_set_is_a_message_not_a_row(fresh, encoder):
     fresh.configure(scenarios=["regular_xtreme"], split={"method": "shuffle"})
     log = fresh.run(succeeds=False).log
     assert "validation_xtreme split is empty" in log and "lower split.xtreme_threshold" in log
+    assert not (fresh.root / "work/train").exists()
+    fresh.configure(scenarios=["regular_canon"])
+    fresh.run()
+    assert [row["corpus"] for row in fresh.table()] == ["berita.csv, 100% without title, 100% without keyphrases"]

@@ -66,6 +66,11 @@ def test_more_trials(files):
     assert len(list(files.root.glob("work/tune/*/*/*.safetensors"))) == 1
 
 
+def test_more_scenarios(files):
+    files.configure(scenarios=["informative_canon", "informative_xtreme", "informative_xtreme_tuned"])
+    assert files.run().stages == {"generate", "score"}
+
+
 def test_the_xtreme_threshold(sample):
     sample.configure(split={"xtreme_threshold": 0.5}, scenarios=["regular_xtreme"])
     outcome = sample.run()

@@ -19,5 +19,7 @@ with start(snakemake) as job:
         fetcher = Fetcher(site.index_url, site.domain, job.runtime.requests_per_second)
     with job.work("crawl", code=code, settings={"day": day, "site": site, "sample": sample}, inputs={}) as work:
         if not work.done:
-            Crawler(fetcher, site, work, job.settings["accept_missing"]).crawl_day(day)
+            Crawler(fetcher, site, work, job.settings["accept_missing"], job.settings["article_selector"]).crawl_day(
+                day
+            )
         copy(work.folder / SHARD_FILE, job.output("pages"))

@@ -1,12 +1,10 @@
 from ringkas.config.schema import Pretrain
-from ringkas.corpus.split import require_articles
 from ringkas.jobs.files import copy
 from ringkas.jobs.rule import start
 from ringkas.text.normalize import chosen_form
 
 with start(snakemake) as job:
     train = job.input("train")
-    require_articles(train)
     with job.work(
         "gap_sentences",
         code=["ringkas.training.gap_sentences"],

@@ -1,4 +1,3 @@
-from ringkas.corpus.split import require_articles
 from ringkas.jobs.files import copy, write_json
 from ringkas.jobs.rule import start
 from ringkas.models.checkpoint import TOKENIZER_FILE
@@ -7,7 +6,6 @@ from ringkas.text.schemes import SCHEMES
 
 with start(snakemake) as job:
     articles, checkpoint = job.input("articles"), job.inputs("checkpoint")[0].parent
-    require_articles(articles)
     form = Recipe.read(checkpoint).model_dump(include={"normalization", "max_source_tokens"}) | job.settings
     inputs = {"articles": articles, "tokenizer": checkpoint / TOKENIZER_FILE}
     with job.work("records", code=["ringkas.training.encode"], settings=form, inputs=inputs) as work:

@@ -30,10 +30,11 @@ with start(snakemake) as job, ExitStack() as stack:
             scores.write(works[name].folder)
             works[name].finish()
 
+    statistics = read_json(job.input("statistics"))
     corpus = {
         "name": job.settings["corpus"],
         "digest": file_digest(job.input("clean")),
-        "lacking": read_json(job.input("statistics"))["lacking"],
+        **{key: statistics[key] for key in ("lacking", "near_duplicates_in_train")},
         **job.settings["corpus_settings"],
     }
     for output in job.outputs("metrics"):

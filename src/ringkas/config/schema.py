@@ -1,8 +1,10 @@
 """Every setting, with its type and default. `config/config.yaml` explains each one."""
 
+import os
 from datetime import date, timedelta
 from typing import Annotated, Any, Literal, Self, get_args
 
+import cssselect
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -41,11 +43,21 @@ def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
     return bounds
 
 
+def _css(selector: str) -> str:
+    try:
+        cssselect.HTMLTranslator().css_to_xpath(selector)
+    except cssselect.SelectorError as error:
+        raise ValueError(f"'{selector}' is not a CSS selector ({error})") from None
+    return selector
+
+
 def _days_from(first: date, count: int) -> list[date]:
     return [first + timedelta(days=offset) for offset in range(count)]
 
 
-Paths = Annotated[list[str], BeforeValidator(_as_list)]
+Location = Annotated[str, AfterValidator(os.path.expanduser)]
+Paths = Annotated[list[Location], BeforeValidator(_as_list)]
+Selector = Annotated[str, AfterValidator(_css)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 LogRange = Annotated[tuple[PositiveFloat, PositiveFloat], AfterValidator(_ascending)]
@@ -89,18 +101,18 @@ class Site(Section):
 
     domain: str = "jpnn.com"
     index_url: str = "https://www.jpnn.com/indeks?id=&d=%d&m=%m&y=%Y&tab=all"
-    article_link: str = "h1 a"
-    next_link: str = ".pagination a"
+    article_link: Selector = "h1 a"
+    next_link: Selector = ".pagination a"
     next_text: str = "Next"
 
 
 class Selectors(Section):
-    title: str = "h1.judul"
-    body: str = "div[itemprop=articleBody] p"
-    ignore: str | None = "div.baca-juga, script, style"
-    keyphrases: str | None = "div.tags > a:not(.text-tags)"
-    summary: str = "div.text-center.relative > h4:first-child"
-    date: str | None = ".date-publish"
+    title: Selector = "h1.judul"
+    body: Selector = "div[itemprop=articleBody] p"
+    ignore: Selector | None = "div.baca-juga, script, style"
+    keyphrases: Selector | None = "div.tags > a:not(.text-tags)"
+    summary: Selector = "div.text-center.relative > h4:first-child"
+    date: Selector | None = ".date-publish"
 
 
 class Crawl(Section):
@@ -143,7 +155,7 @@ class Split(Section):
 
 
 class Abstractive(Section):
-    checkpoint: str | None = None
+    checkpoint: Location | None = None
     revision: str | None = None
     normalization: NormalizationChoice = "auto"
     max_source_tokens: Annotated[int, Field(ge=16)] = 512
@@ -208,13 +220,13 @@ class Generation(Section):
 
 class Scoring(Section):
     normalization: NormalizationChoice = "auto"
-    bertscore_model: str = "google-bert/bert-base-multilingual-cased"
+    bertscore_model: Location = "google-bert/bert-base-multilingual-cased"
     bertscore_layer: PositiveInt | None = None
 
 
 class Evaluate(Section):
-    models: dict[Scenario, str] = {}
-    predictions: dict[SystemName, str] = {}
+    models: dict[Scenario, Location] = {}
+    predictions: dict[SystemName, Location] = {}
 
 
 class Runtime(Section):
@@ -252,7 +264,7 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _splits_cover_the_run(self) -> Self:
-        needed = ["test"] if self.evaluates_only else ["train", "validation", "test"]
+        needed = ["test"] if self.evaluates_only else ["train", "test"]
         missing = [name for name in needed if name not in self.corpus.splits]
         if self.corpus.splits and missing:
             raise ValueError(f"corpus.splits lacks {' and '.join(missing)}")

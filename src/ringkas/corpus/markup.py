@@ -4,10 +4,8 @@ from functools import cache
 from typing import Any
 
 import lxml.html
-from lxml.cssselect import CSSSelector, SelectorError
+from lxml.cssselect import CSSSelector
 from w3lib.encoding import html_to_unicode
-
-from ringkas.errors import RingkasError
 
 Element = Any
 
@@ -37,7 +35,4 @@ def text_of(element: Element) -> str:
 
 @cache
 def _compiled(selector: str) -> CSSSelector:
-    try:
-        return CSSSelector(selector, translator="html")
-    except SelectorError as error:
-        raise RingkasError(f"'{selector}' is not a CSS selector: {error}") from None
+    return CSSSelector(selector, translator="html")

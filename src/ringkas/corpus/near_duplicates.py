@@ -22,9 +22,13 @@ def signature(body_line: str) -> NDArray[np.uint32]:
     return np.asarray((_PERMUTATIONS * shingles).min(axis=1))
 
 
-def first_copies(signatures: NDArray[np.uint32]) -> NDArray[Any]:
-    """For each row, the first row of its cluster. Rows only look back, so later ones never regroup earlier."""
-    parent = np.arange(len(signatures))
+def first_copies(signatures: NDArray[np.uint32], headings: NDArray[np.uint64]) -> NDArray[Any]:
+    """For each row, the first row of its cluster. Rows only look back, so later ones never regroup earlier.
+
+    Rows with one heading are copies whatever their bodies: one may hold only the story's first page.
+    """
+    _, first, bucket = np.unique(headings, return_index=True, return_inverse=True)
+    parent = first[bucket]
     for band in np.split(signatures, _BANDS, axis=1):
         keys = np.ascontiguousarray(band).view(f"V{band.itemsize * _ROWS}").ravel()
         _, first, bucket = np.unique(keys, return_index=True, return_inverse=True)

@@ -16,6 +16,8 @@ from ringkas.corpus.tables import READERS, read_lines, read_rows, table_format
 from ringkas.errors import RingkasError
 
 _PAGE_FORMATS = (".html", ".htm")
+# Hidden files, Office's lock files, and the folder that a browser saves beside a page.
+_NOT_DATA = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX)|_files/")
 _URL = re.compile(r"https?://(?:www\.)?([\w.-]+)(?::\d+)?(?:[/?#]\S*)?")
 _SPLIT_NAMES = {
     "train": "train",
@@ -33,14 +35,7 @@ def read_path(path: Path, columns: Columns, selectors: Selectors) -> Iterator[Ar
 
         yield from _data_set(datasets.load_from_disk(str(path)), str(path), columns)
     elif path.is_dir():
-        files = [
-            file
-            for file in sorted(path.iterdir())
-            if table_format(file) in (*READERS, *_PAGE_FORMATS) and not file.name.startswith((".", "~$"))
-        ]
-        if not files:
-            raise RingkasError(f"The folder {path} holds no table and no saved page.")
-        for file in files:
+        for file in _files_in(path):
             yield from read_path(file, columns, selectors)
     elif path.suffix.lower() in _PAGE_FORMATS:
         if path.stat().st_size > MAX_PAGE_BYTES:
@@ -49,6 +44,24 @@ def read_path(path: Path, columns: Columns, selectors: Selectors) -> Iterator[Ar
             yield parse_any(RawArticle("", [Page("", "", path.read_bytes())]), selectors)
     else:
         yield from columns.articles(read_rows(path, columns.score), str(path))
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if table_format(file) in (*READERS, *_PAGE_FORMATS)
+        and file.is_file()
+        and not _NOT_DATA.search(file.relative_to(folder).as_posix())
+    ]
+    if not files:
+        raise RingkasError(f"The folder {folder} holds no table and no saved page.")
+    if {"train", "test"} <= {re.split(r"[\W_]", str(file.relative_to(folder)).lower())[0] for file in files}:
+        raise RingkasError(
+            f"The folder {folder} holds ready-made splits. Name them under corpus.splits to keep them, "
+            "or list the files in corpus.paths to split them anew."
+        )
+    return files
 
 
 def read_url_list(path: Path) -> dict[str, list[str]]:
@@ -74,9 +87,11 @@ def read_hub(name: str, columns: Columns) -> Iterator[Article]:
 
 
 def _data_set(data: Any, name: str, columns: Columns) -> Iterator[Article]:
-    """Keeps a data set's splits if it has all three; otherwise it is split like any corpus."""
+    """Keeps a data set's splits if train and test are among them; otherwise it is split like any corpus."""
     parts = data if isinstance(data, dict) else {"train": data}
-    is_split = {_SPLIT_NAMES.get(part) for part in parts} == {"train", "validation", "test"}
+    is_split = {"train", "test"} <= parts.keys()
+    if is_split and (unknown := parts.keys() - _SPLIT_NAMES.keys()):
+        raise RingkasError(f"{name} has splits of unknown use: {', '.join(sorted(unknown))}. Use corpus.splits.")
     for part, rows in parts.items():
         numbered = ((f"{name}, {part} row {number}", row) for number, row in enumerate(rows, 1))
         yield from in_split(columns.articles(numbered, name), _SPLIT_NAMES[part] if is_split else None)

@@ -19,7 +19,7 @@ from ringkas.corpus.near_duplicates import first_copies, signature
 from ringkas.errors import RingkasError
 from ringkas.jobs.progress import Progress
 from ringkas.metrics.novelty import ORDERS, novelty
-from ringkas.text.words import word_line, words
+from ringkas.text.words import body_hash, word_line, words
 
 log = logging.getLogger(__name__)
 
@@ -37,16 +37,16 @@ class _Survey:
     given: NDArray[Any]
     days: NDArray[Any]
     novelties: NDArray[np.float64]
-    signatures: list[NDArray[np.uint32]]
-    draws: NDArray[np.float64]
+    originals: NDArray[Any]  # the row of the story's earliest copy
+    draws: NDArray[np.float64]  # a seeded hash of that copy, from 0 to 1
     lacking: dict[str, int]
 
 
 def split_corpus(clean: Path, destinations: Mapping[str, Path], settings: Split) -> dict[str, Any]:
-    """Writes each of `SPLITS`, and returns their sizes, each variant's novelty, and the shares that lack a field."""
+    """Writes each of `SPLITS`, and returns the statistics for Table 1 and the metric files."""
     survey = _survey(clean, settings)
     is_xtreme = survey.novelties[:, -1] > settings.xtreme_threshold
-    names = survey.given if survey.given[0] else _assign(survey, settings)
+    names = _as_given(survey, settings) if survey.given[0] else _assign(survey, settings)
     masks: dict[str, Mask] = {"train": names == "train"}
     for name in ("validation", "test"):
         given_xtreme = names == f"{name}_xtreme"
@@ -64,6 +64,11 @@ def split_corpus(clean: Path, destinations: Mapping[str, Path], settings: Split)
     if few := [name for name, size in sizes.items() if 0 < size < _TOO_FEW_TO_TRUST]:
         log.warning("WARNING: under %d articles in %s: chance will rule the scores", _TOO_FEW_TO_TRUST, ", ".join(few))
 
+    trained = survey.originals[masks["train"]]
+    leaks = {name: int(np.isin(survey.originals[masks[name]], trained).sum()) for name in SPLITS[1:]}
+    if leaks["test_canon"]:
+        log.warning("WARNING: %d test articles have a near-duplicate in the training set", leaks["test_canon"])
+
     lacking = {field: count / len(names) for field, count in survey.lacking.items()}
     for field, share in lacking.items():
         if share:
@@ -74,23 +79,23 @@ def split_corpus(clean: Path, destinations: Mapping[str, Path], settings: Split)
     distinct[np.unique(survey.ids, return_index=True)[1]] = True
     groups = {"canon": distinct, "xtreme": distinct & is_xtreme}
     novelties = {name: _mean(survey.novelties[rows]) for name, rows in groups.items()}
-    return {"format": 1, "sizes": sizes, "novelty": novelties, "lacking": lacking}
+    return {"format": 1, "sizes": sizes, "novelty": novelties, "lacking": lacking, "near_duplicates_in_train": leaks}
 
 
 def require_articles(path: Path) -> None:
     if count_articles(path):
         return
-    remedy = "Bring more articles, or raise split.validation and split.test"
+    remedy = "Bring more articles or raise split.validation and split.test (try 0.15 and 0.25)"
     if "xtreme" in path.stem:
         remedy = (
-            "None of its summaries is novel enough. Bring more articles, lower split.xtreme_threshold, "
+            f"No summary there is novel enough. {remedy}; or lower split.xtreme_threshold; "
             "or list only the Canon scenarios under `scenarios`"
         )
     raise RingkasError(f"The {path.stem} split is empty. {remedy}.")
 
 
 def _survey(clean: Path, settings: Split) -> _Survey:
-    ids, given, days, novelties, signatures, draws = [], [], [], [], [], []
+    ids, given, days, novelties, signatures, headings, draws = [], [], [], [], [], [], []
     lacking = {"title": 0, "keyphrases": 0}
     progress = Progress("article", count_articles(clean))
     for article in read_articles(clean):
@@ -99,28 +104,38 @@ def _survey(clean: Path, settings: Split) -> _Survey:
         given.append(article.split or "")
         days.append((article.date or date.max).toordinal())
         novelties.append([novelty(summary, body, order) for order in ORDERS])
-        if settings.method == "hash" and not article.split:
-            signatures.append(signature(body))
-            draws.append(xxhash.xxh3_64_intdigest(body.encode(), settings.seed) / 2**64)
+        signatures.append(signature(body))
+        # Untitled articles can share a stock summary, so only their bodies compare.
+        headings.append(body_hash(f"{article.title} {article.summary}" if article.title else article.id))
+        draws.append(xxhash.xxh3_64_intdigest(body.encode(), settings.seed) / 2**64)
         for field in lacking:
             lacking[field] += not getattr(article, field)
         progress.update(len(ids))
-    return _Survey(ids, np.array(given), np.array(days), np.array(novelties), signatures, np.array(draws), lacking)
+    oldest_first, originals = np.argsort(days, kind="stable"), np.empty(len(ids), int)
+    firsts = first_copies(np.array(signatures)[oldest_first], np.array(headings, np.uint64)[oldest_first])
+    originals[oldest_first] = oldest_first[firsts]
+    return _Survey(
+        ids, np.array(given), np.array(days), np.array(novelties), originals, np.array(draws)[originals], lacking
+    )
+
+
+def _as_given(survey: _Survey, settings: Split) -> NDArray[Any]:
+    """Where no validation set was given, one is taken from the training set."""
+    if "validation" in survey.given:
+        return survey.given
+    return np.where((survey.given == "train") & (survey.draws < settings.validation), "validation", survey.given)
 
 
 def _assign(survey: _Survey, settings: Split) -> NDArray[Any]:
     held_out = settings.validation + settings.test
-    oldest_first = np.argsort(survey.days, kind="stable")
     if settings.method == "shuffle":
         return shuffle_split(len(survey.ids), settings)
-    if settings.method == "hash":
-        draws = np.empty_like(survey.draws)
-        draws[oldest_first] = survey.draws[oldest_first[first_copies(np.array(survey.signatures)[oldest_first])]]
-    else:
+    draws = survey.draws
+    if settings.method == "date":
         if undated := int((survey.days == date.max.toordinal()).sum()):
             raise RingkasError(f"split.method is date, but {undated} articles have no date.")
         # The share of articles that are newer, so that a day is never divided.
-        draws = 1 - np.searchsorted(survey.days[oldest_first], survey.days, side="right") / len(survey.days)
+        draws = 1 - np.searchsorted(np.sort(survey.days), survey.days, side="right") / len(survey.days)
     return np.select([draws < settings.test - 1e-12, draws < held_out - 1e-12], ["test", "validation"], "train")
 
 

@@ -173,19 +173,18 @@ def _under_header(rows: Iterable[tuple[str, Sequence[Any]]]) -> Iterator[tuple[s
 def _json(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
     """One document or one per line, whichever ending the file has."""
     with _open_text(path) as file:
-        first = file.readline(MAX_LINE_CHARACTERS)
-        while first.isspace():
-            first = file.readline(MAX_LINE_CHARACTERS)
+        head = list(islice(filter(None, map(str.strip, iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""))), 2))
     with _open_text(path) as file:
-        if first.lstrip().startswith("{") and first.rstrip().endswith("}"):
+        if len(head) == 2 and head[0].startswith("{") and head[0].endswith("}") and len(head[0]) < MAX_LINE_CHARACTERS:
             for number, line in enumerate(_lines(file), 1):
                 if not line.isspace():
-                    yield from _records(_decode_json(line, number), f"line {number}", header_score)
-        elif first:
+                    yield f"line {number}", _decode_json(line, number)
+        elif head:
             text = file.read(MAX_JSON_CHARACTERS)
             if file.read(1):
                 raise RingkasError(f"over {MAX_JSON_CHARACTERS:,} characters of JSON. Save it as JSONL or Parquet.")
-            yield from _records(_decode_json(text, 1), "the document", header_score)
+            records = _records(_decode_json(text, 1), header_score)
+            yield from ((f"record {number}", record) for number, record in enumerate(records, 1))
 
 
 def _decode_json(text: str, first_line: int) -> Any:
@@ -197,19 +196,22 @@ def _decode_json(text: str, first_line: int) -> Any:
         raise RingkasError("the JSON is nested too deeply.") from None
 
 
-def _records(value: Any, place: str, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:
-    """A record, a list of them, a list under one key such as "data", or pandas' columns."""
+def _records(value: Any, header_score: HeaderScore) -> list[Any]:
+    """A record, a list of them, a list under one key such as "data", or columns."""
     if isinstance(value, dict) and value:
         lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
         if all(isinstance(column, dict) for column in value.values()) and header_score(list(value)):
             labels = next(iter(value.values()))
             value = [{name: column.get(label) for name, column in value.items()} for label in labels]
+        elif (
+            all(isinstance(column, list) for column in value.values())
+            and len({*map(len, value.values())}) == 1
+            and not lists
+        ):
+            value = [dict(zip(value, cells, strict=True)) for cells in zip(*value.values(), strict=True)]
         elif len(lists) == 1 and header_score(list(lists[0][0])) > header_score(list(value)):
             value = lists[0]
-    if isinstance(value, list):
-        yield from ((f"record {number}", record) for number, record in enumerate(value, 1))
-    else:
-        yield place, value
+    return value if isinstance(value, list) else [value]
 
 
 def _parquet(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]]:

@@ -14,13 +14,18 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*+\s*/?>"""
 _BLOCK_TAG = re.compile(rf"</?(?:p|br|div|li|ul|ol|h[1-6]|blockquote|table|tr|td){_ATTRIBUTES}", re.IGNORECASE)
 _INLINE_TAG = re.compile(rf"</?(?:a|b|i|u|em|strong|span|font|img|iframe){_ATTRIBUTES}", re.IGNORECASE)
 
-_SITE = r"(?:[A-Za-z0-9]{1,30}\.){1,3}(?i:com|co|id|net)|CNN Indonesia|CNBC Indonesia"
+_SITE = r"(?:[A-Za-z0-9]{1,30}\.){1,3}(?i:com|co|id|net)|CNN Indonesia|CNBC Indonesia|[A-Z][a-z]{2,12}news"
 _PLACE = r"[A-Z][A-Za-z.']{1,20}(?: [A-Z][A-Za-z.']{0,20}){0,3}"
 _CAPITALS = r"[A-Z][A-Z.' ]{2,40}?"
-_DASH = r"(?: ?[-–—]{1,2}(?:\s|$)| [-–—]{1,2}| ?(?:--|[–—]))"
-_AGENCY = rf"{_PLACE}(?:, {_PLACE})? \((?i:antara)[\w ]{{0,15}}\)"
+_CITIES = "Jakarta|Bandung|Surabaya|Semarang|Yogyakarta|Medan|Makassar|Denpasar|Palembang|Bogor|Depok|Bekasi|Solo"
+_SOURCE = (
+    rf"(?:{_SITE})(?: ?, ?{_PLACE})?|{_PLACE}, ?(?:{_SITE})"
+    rf"|{_PLACE}(?:, {_PLACE})? \((?i:antara)[\w ]{{0,15}}\)|{_CAPITALS} \({_PLACE}\)"
+)
+# With no source beside it, a name is a dateline only before a spaced dash and a new sentence.
 _DATELINE = re.compile(
-    rf"(?:(?:(?:{_SITE})(?: ?, ?{_PLACE})?|{_PLACE}, ?(?:{_SITE})|{_AGENCY}|{_CAPITALS}){_DASH}\s?)++"
+    rf"(?:(?:{_SOURCE})(?: ?[-–—]{{1,2}}(?:\s|$)| [-–—]{{1,2}}|--|[–—])"
+    rf"|(?:{_CAPITALS}|{_CITIES}) ?[-–—]{{1,2}}\s(?![a-z]))++"
 )
 _SIGN_OFF = re.compile(r"\((?:(?:[\w*. -]{1,30}/){1,4} ?|\w{0,8})(?i:jpnn(?:\.com)?)(?:/\w{1,10})? ?\)|\(\*+\)$")
 _TEASER = re.compile(
@@ -47,17 +52,21 @@ def tidy(article: Article) -> Article:
         title=_one_line(article.title),
         keyphrases=list(dict.fromkeys(filter(None, keyphrases))),
         body=tidy_body(article.body),
-        summary=_lines(_plain(article.summary)),
+        summary=_without_dateline(article.summary),
     )
 
 
 def tidy_body(body: str) -> str:
-    text = _lines(_plain(body))
-    if dateline := _DATELINE.match(text):
-        text = text[dateline.end() :]
+    text = _without_dateline(body)
     text = _TEASER.sub(" ", text) if "ideo" in text else text
     text = "\n".join(filterfalse(_BOILERPLATE_LINE.fullmatch, text.splitlines()))
     return _lines(_SIGN_OFF.sub(" ", _POINTER_LABEL.sub(" ", text).rstrip()))
+
+
+def _without_dateline(text: str) -> str:
+    text = _lines(_plain(text))
+    dateline = _DATELINE.match(text)
+    return text[dateline.end() if dateline else 0 :]
 
 
 def _plain(text: str) -> str:

@@ -10,18 +10,19 @@ from ringkas.errors import RingkasError
 from ringkas.metrics.predictions import Prediction
 
 _KEYS = ("id", "url")
-_TEXTS = ("prediction", "summary")
+# Not "summary": in an export of the test set that is the reference, which would score 100.
+_TEXT = "prediction"
 
 
 def join_predictions(path: Path, articles: Sequence[Article]) -> list[Prediction]:
-    """Every test article needs a row, with `id` or `url`, and `prediction` or `summary`."""
+    """Every test article needs a row, with `id` or `url`, and `prediction`."""
     given: dict[str, str] = {}
-    for place, row in read_rows(path, lambda header: len({*map(plain_name, header)} & {*_KEYS, *_TEXTS})):
+    for place, row in read_rows(path, lambda header: len({*map(plain_name, header)} & {*_KEYS, _TEXT})):
         cells = {plain_name(name): cell_text(cell) for name, cell in row.items()}
-        text = next((cells[name] for name in _TEXTS if name in cells), None)
+        text = cells.get(_TEXT)
         keys = [cells[name].strip() for name in _KEYS if cells.get(name)]
         if text is None or not keys:
-            raise RingkasError(f"{place} needs an id or a url, and a prediction. It has: {', '.join(row)}.")
+            raise RingkasError(f"{place} needs the columns id or url, and prediction. It has: {', '.join(row)}.")
         for key in keys:
             if given.setdefault(key, text) != text:
                 raise RingkasError(f"{place} gives {key} a second, different prediction.")

@@ -13,15 +13,21 @@ from ringkas.jobs.progress import Progress
 _PAIRS_PER_CALL = 2048
 
 
+def best_layer(model: str) -> int:
+    from bert_score.utils import model2layers
+
+    # The table predates the hub's owner prefixes.
+    layer = model2layers.get(model) or model2layers.get(model.rpartition("/")[2])
+    if not layer:
+        raise RingkasError(f"BERTScore knows no best layer for {model}. Set scoring.bertscore_layer.")
+    return int(layer)
+
+
 class BertScore:
     def __init__(self, model: str, layer: int | None = None) -> None:
         import bert_score
 
-        # Its table of best layers predates the hub's owner prefixes.
-        layers = bert_score.utils.model2layers
-        layer = layer or layers.get(model) or layers.get(model.rpartition("/")[2])
-        if not layer:
-            raise RingkasError(f"BERTScore knows no best layer for {model}. Set scoring.bertscore_layer.")
+        layer = layer or best_layer(model)
         try:
             self._scorer = bert_score.BERTScorer(model_type=model, num_layers=layer, use_fast_tokenizer=True)
         except (OSError, ValueError, AssertionError) as error:

@@ -8,7 +8,15 @@ from anyascii import anyascii
 
 Normalization = Literal["cased", "uncased-ascii"]
 
-SIGN_WORDS = {"%": " persen ", "&": " dan ", "°": " derajat ", "$": " dolar ", "±": " sekitar "}
+SIGN_WORDS = {
+    "%": " persen ",
+    "&": " dan ",
+    "°": " derajat ",
+    "$": " dolar ",
+    "±": " sekitar ",
+    "‰": " permil ",
+    "⁄": " per ",
+}
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # NFKC would glue these to the digit before: 1½ becomes 11⁄2, and 10² becomes 102.
@@ -16,6 +24,8 @@ _GLUED_NUMERAL = re.compile("[¼-¾⅐-⅞²³¹⁰⁴-⁹](?<=[0-9].)")
 _NON_ASCII_OR_SIGN = re.compile(r"[^\x00-\x7f]|[%&$]")
 # A dash that opens a number, unless a number stands before it, as in the range "23 -30".
 _MINUS = re.compile(r"-(?=\d)(?<![^\s(]-)(?<!\d\s-)")
+# "1/2 kg", but not the date in "Rabu (1/2)" or the season 2022/23.
+_FRACTION = re.compile(r"/(?<=\d/)(?<![\d(/]\d/)(?=\d(?![\d/)]))")
 _SENTENCE_MARK = re.compile(r"[!?]+")
 _CLAUSE_MARK = re.compile(r"[:;](?=\s)")
 _OTHER_PUNCTUATION = re.compile(r"[^a-z0-9., ]+")
@@ -30,7 +40,7 @@ def normalize(text: str, form: Normalization) -> str:
     if form == "cased":
         return " ".join(text.split())
     text = _NON_ASCII_OR_SIGN.sub(lambda match: fold(match[0]), text).lower()
-    text = _MINUS.sub("minus ", text).replace("'", "")
+    text = _FRACTION.sub(" per ", _MINUS.sub("minus ", text)).replace("'", "")
     text = _CLAUSE_MARK.sub(",", _SENTENCE_MARK.sub(".", text))
     return _SPACE_BEFORE_MARK.sub("", " ".join(_OTHER_PUNCTUATION.sub(" ", text).split()))
 

@@ -30,8 +30,9 @@ class TrainingJob:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._base = job.inputs("checkpoint")[0].parent
-        validation = {path.stem.removeprefix("validation_"): path for path in job.inputs("validation")}
-        self.variants = list(validation)
+        filled = (path for path in job.inputs("validation") if path.stat().st_size)
+        validation = {path.stem.removeprefix("validation_"): path for path in filled}
+        self.variants = list(validation)  # Canon first, so that it steers a shared study
         self.inputs = (
             {name: self._base / name for name in CHECKPOINT_FILES} | validation | {"train": job.input("train")}
         )
@@ -48,6 +49,10 @@ class TrainingJob:
             raise RingkasError("abstractive.export_h5 is for PEGASUS only. Turn it off for this checkpoint.")
 
     def publish(self, variant: str, run_folder: Path, history: History, details: Mapping[str, Any]) -> None:
+        """Writes the variant's model, if the rule declares it."""
+        folder = next((path.parent for path in self._job.outputs("models") if variant in path.parent.name), None)
+        if folder is None:
+            return
         base, scheme = self.runs.checkpoint, self.runs.scheme
         training = self._job.settings["training"] | history.hyperparameters.model_dump() | dict(details)
         training |= {
@@ -56,7 +61,7 @@ class TrainingJob:
         }
         config = base.config | {base.dropout_key: history.hyperparameters.dropout}
         write_model(
-            next(path.parent for path in self._job.outputs("models") if variant in path.parent.name),
+            folder,
             Checkpoint(config, load_file(history.best_weights(run_folder, variant))),
             read_tokenizer(self._base, scheme),
             Recipe.read(self._base).model_copy(update={"scheme": scheme, "training": training}),
