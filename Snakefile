@@ -18,6 +18,12 @@ include: "rules/report.smk"
 
 onstart:
     hold_folder()
+    ERRORS_FILE.unlink(missing_ok=True)
+
+
+onerror:
+    if ERRORS_FILE.exists():
+        print(f"\n{ERRORS_FILE.read_text(encoding='utf-8')}", file=sys.stderr)
 
 
 rule all:

@@ -6,7 +6,7 @@ from ringkas.config.parse import parse_config
 from ringkas.errors import RingkasError
 from ringkas.jobs.claims import lock_folder
 from ringkas.jobs.fingerprint import file_digest
-from ringkas.jobs.rule import fingerprint
+from ringkas.jobs.rule import ERRORS_FILE, fingerprint
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs/environment.yaml")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ringkas.config.schema import Cleaning
 from ringkas.corpus.article import Article
-from ringkas.corpus.clean import MAX_ARTICLE_CHARACTERS, clean_corpus, seeded_subset
+from ringkas.corpus.clean import MAX_BODY_CHARACTERS, clean_corpus, seeded_subset
 from ringkas.corpus.tidy import tidy_body
 from ringkas.errors import RingkasError
 
@@ -98,7 +98,7 @@ ARTICLES = {
     "empty summary": Article(body=BODY, summary="..."),
     "short body": Article(body="satu dua", summary="a b"),
     "short summary": Article(body=BODY, summary="a"),
-    "too long": Article(body="a" * MAX_ARTICLE_CHARACTERS, summary="a b"),
+    "too long": Article(body="a" * (MAX_BODY_CHARACTERS + 1), summary="a b"),
     "not fetched: HTTP 404": Article(url="u", failure="HTTP 404"),
 }
 

@@ -17,7 +17,8 @@ from ringkas.text.words import word_line
 
 log = logging.getLogger(__name__)
 
-MAX_ARTICLE_CHARACTERS = 200_000
+MAX_BODY_CHARACTERS = 200_000
+MAX_FIELD_CHARACTERS = 10_000
 
 
 @dataclass
@@ -40,7 +41,8 @@ class Cleaner:
             return "missing body"
         if not article.summary.strip():
             return "missing summary"
-        if sum(map(len, [article.title, article.body, article.summary, *article.keyphrases])) > MAX_ARTICLE_CHARACTERS:
+        short_fields = (article.title, article.summary, "".join(article.keyphrases))
+        if len(article.body) > MAX_BODY_CHARACTERS or max(map(len, short_fields)) > MAX_FIELD_CHARACTERS:
             return "too long"
         return None
 

@@ -21,6 +21,9 @@ from ringkas.jobs.work import Work, open_work
 
 log = logging.getLogger("ringkas")
 
+# Repeated at the end of a failed run, where Snakemake's own report has buried them.
+ERRORS_FILE = Path("logs/errors.log")
+
 Section = TypeVar("Section", bound=BaseModel)
 
 
@@ -103,6 +106,10 @@ def _route_output(label: str, log_path: Path) -> None:
         handler = logging.StreamHandler(stream)
         handler.setFormatter(logging.Formatter(f"%(asctime)s [{label}] %(message)s", "%H:%M:%S"))
         log.addHandler(handler)
+    errors = logging.FileHandler(ERRORS_FILE, encoding="utf-8", delay=True)
+    errors.setLevel(logging.ERROR)
+    errors.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
+    log.addHandler(errors)
     log.setLevel(logging.INFO)
     log.propagate = False
 

@@ -57,6 +57,8 @@ def open_work(stage: str, key: Mapping[str, Any], earlier: Path | None = None) -
             if earlier and (earlier / KEY_FILE).exists():
                 changes = _differences(read_json(earlier / KEY_FILE), read_json(folder / KEY_FILE))
                 log.info("starting afresh; changed: %s", ", ".join(changes))
+        for leftover in folder.rglob(".tmp*"):  # safetensors' own, from a write that a kill cut short
+            leftover.unlink()
         yield Work(folder)
 
 

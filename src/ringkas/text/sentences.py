@@ -13,7 +13,7 @@ _LEADING = frozenset(
 # These may end one; the next word's capital decides.
 _TRAILING = frozenset("co corp dkk dll dsb dst inc jr ltd sr tbk".split())
 
-_CANDIDATE = re.compile(r"([.!?…]++)([\"”’')\]]*+) (?=[\"“‘'(\[]*+ ?(\S))")
+_CANDIDATE = re.compile(r"([.!?…](?<![.!?…]{2})[.!?…]*+)([\"”’')\]]*+) (?=[\"“‘'(\[]*+ ?(\S))")
 _DEGREE = re.compile(r"(?:[^\W\d_]{1,3}\.)+[^\W\d_]{1,4}")
 _LONGEST_ABBREVIATION = 16
 
