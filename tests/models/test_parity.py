@@ -145,6 +145,7 @@ def test_real_flan_t5_uses_its_stored_output_matrix(hub, tmp_path):
     tokenizer = ArticleTokenizer(read_tokenizer(tmp_path), "cased")
     prompts = ["Translate to German: The house is wonderful.", "Harga beras naik lagi. " * 30]
     sources, targets = tokenizer.targets(prompts, 512), tokenizer.targets(["Das Haus ist schön.", "Beras naik."], 32)
+    assert [one.ids for one in sources] == transformers.AutoTokenizer.from_pretrained(source)(prompts)["input_ids"]
     examples = [Example(np.int32(s.ids), np.int32(t.ids)) for s, t in zip(sources, targets, strict=True)]
     assert_same_logits_loss_and_gradients(source, tmp_path, examples)
     (ids,) = Generator(tmp_path, Generation(), [], 1).generate([sources[0].ids])

@@ -26,7 +26,6 @@ _NAMES: dict[Column, list[str]] = {
 _REQUIRED: tuple[Column, ...] = ("body", "summary")
 _MISSING = {"", "nan", "null", "none", "na", "n/a", "#n/a", "-", "nat", "<na>", "\\n"}
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _SPACE_BESIDE_MARK = re.compile(r" (?=[.,:;?!%)”](?: |$))|(?<=[(“]) ")
 _SPACED_QUOTATION = re.compile(r'" ([^"]*) "')
 
@@ -111,7 +110,7 @@ def cell_text(cell: Any) -> str:
     if len(text) < 8 and text.strip().lower() in _MISSING:
         return ""
     # JSON can hold half an emoji, which no file can store.
-    return text if text.isascii() else _SURROGATE.sub("", text)
+    return text.encode(errors="ignore").decode()
 
 
 def _is_tokens(items: list[Any]) -> bool:

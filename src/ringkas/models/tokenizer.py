@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 from tokenizers import Tokenizer
 
@@ -14,6 +15,7 @@ from ringkas.text.schemes import MARKERS, Scheme, context
 
 # A title and keyphrases are cut only when they would leave the body less than this share of the input.
 _LEAST_BODY_SHARE = 0.25
+_CACHED_WORDS = 2**19
 _UNUSUAL = re.compile(r"[^a-zA-Z0-9 .,]")
 
 
@@ -31,6 +33,8 @@ class ArticleTokenizer:
         # The markers count even where the tokenizer lacks them, so that both schemes read the same text.
         self._control_text = re.compile("|".join(map(re.escape, [*control_tokens(tokenizer).values(), *MARKERS])))
         self._readable = cache(self._readable_form)
+        # No SentencePiece token spans a space, and news repeats its words.
+        self._word_ids = lru_cache(_CACHED_WORDS)(self._encode_word)
 
     def sources(self, articles: Sequence[Article], scheme: Scheme, limit: int) -> list[Encoded]:
         return self.with_context(articles, self.ids([article.body for article in articles], limit), scheme, limit)
@@ -58,8 +62,9 @@ class ArticleTokenizer:
 
     def ids(self, texts: Sequence[str], limit: int) -> list[list[int]]:
         """Each text's ids, or at least the first `limit` of them. None is a control token."""
-        prepared = [self._prepare(text, limit) for text in texts]
-        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(prepared, add_special_tokens=False)]
+        # A word is at least one token, so later words would only be tokenized to be cut.
+        heads = (normalize(text, self._normalization).split(" ", limit)[:limit] for text in texts)
+        return [list(chain.from_iterable(map(self._word_ids, words))) for words in heads]
 
     def decode(self, ids: Sequence[int]) -> str:
         """PEGASUS's `<n>` becomes the line break that it stands for."""
@@ -69,12 +74,11 @@ class ArticleTokenizer:
     def _ended(self, ids: list[int], limit: int) -> Encoded:
         return Encoded([*ids[: limit - 1], self.end_id], len(ids) >= limit)
 
-    def _prepare(self, text: str, limit: int) -> str:
-        # A word is at least one token, so later words would only be tokenized to be cut.
-        text = " ".join(normalize(text, self._normalization).split(" ", limit)[:limit])
-        text = _UNUSUAL.sub(lambda match: self._readable(match[0]), text)
+    def _encode_word(self, word: str) -> list[int]:
+        word = _UNUSUAL.sub(lambda match: self._readable(match[0]), word)
         # A space inside is the one cure: the vocabulary itself holds most control tokens as pieces.
-        return self._control_text.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
+        word = self._control_text.sub(lambda match: f"{match[0][0]} {match[0][1:]}", word)
+        return self._tokenizer.encode(word, add_special_tokens=False).ids
 
     def _readable_form(self, character: str) -> str:
         encoding = self._tokenizer.encode(character, add_special_tokens=False)
