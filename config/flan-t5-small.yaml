@@ -18,3 +18,4 @@ tuning:
   trials: 3
   startup_trials: 2
   learning_rate: [1.0e-4, 1.0e-3]
+  dropout: [0.0, 0.2] # T5 also drops attention and activations, so the study's range is too harsh
