@@ -51,12 +51,14 @@ def content_of(path, config_key):
     """A user's file counts by its content: its timestamp can be old, or new for no reason."""
     if not Path(path).exists():
         sys.exit(f"{config_key}: there is no {path} (looked from {Path.cwd()}).")
+    if Path.cwd().is_relative_to(Path(path).resolve()):
+        sys.exit(f"{config_key}: {path} holds this run's own results. Move the files to a folder of their own.")
     return file_digest(Path(path))
 
 
 def model_content(name):
     """A folder's content; a hub id stands for itself."""
-    return content_of(name, "") if Path(name).is_dir() else None
+    return content_of(name, "A model's folder") if Path(name).is_dir() else None
 
 
 def records_marker():

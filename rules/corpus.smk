@@ -51,6 +51,7 @@ rule parse:
         articles="results/parsed/{day}.parquet",
     log:
         "logs/parse/{day}.log",
+    priority: 1  # so that changed markup stops the crawl on its first day
     conda:
         ENVIRONMENT
     params:

@@ -1,7 +1,6 @@
 # Snakemake reads this on its own.
 rerun-incomplete: true # a killed job resumes from its work folder
 nolock: true # Snakemake's lock outlives a kill; the Snakefile takes one that does not
-keep-going: true # one day's failed crawl does not hold up the others
 scheduler: greedy
 quiet: [rules, host] # jobs report their own progress
 resources:

@@ -54,7 +54,7 @@ def test_an_unreadable_robots_file_is_no_permission(portal):
 def test_the_rate_is_kept(portal):
     portal.serve(a=page(), b=page())
     portal.crawl(rate=0.01)
-    assert portal.waits == pytest.approx([100] * 3, abs=5)
+    assert portal.waits == pytest.approx([100] * 4, abs=5)
 
 
 def test_it_backs_off_and_honours_retry_after(portal):

@@ -60,7 +60,7 @@ class Fetcher:
         """Fetches from `domain` and its subdomains, on the usual ports and on that of `start_url`."""
         self._domain, self._ports = domain.lower(), {None, httpx.URL(start_url).port}
         self._interval, self._sleep = 1 / requests_per_second, sleep
-        self._last_request = -float("inf")
+        self._last_request = time.monotonic()  # the day before may only just have ended
         self._robots: dict[httpx.URL, Protego] = {}
         self._client = httpx.Client(
             transport=transport,

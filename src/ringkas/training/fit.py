@@ -95,7 +95,7 @@ class Fit:
         order = np.random.default_rng([self.seed, 0, epoch]).permutation(len(self.examples))
         per_epoch = steps_per_epoch(len(order), self.batch_size)
         first, last = epoch * per_epoch, min((epoch + 1) * per_epoch, self.max_steps)
-        progress = Progress(f"{label}step", self.max_steps, history.step)
+        progress = Progress(f"{label}step", self.max_steps)
         while history.step < last:
             start = (history.step - first) * self.batch_size
             loss = self.trainer.step(
