@@ -17,8 +17,7 @@ include: "rules/report.smk"
 
 
 onstart:
-    hold_folder()
-    ERRORS_FILE.unlink(missing_ok=True)
+    begin_run()
 
 
 onerror:

@@ -28,7 +28,7 @@ else:
 
     rule gap_sentences:
         input:
-            PREFLIGHT,
+            rules.preflight.output,
             train="results/splits/train.parquet",
         output:
             records="results/pretraining/gap_sentences.tfrecord",

@@ -3,10 +3,12 @@ from functools import cache
 from pathlib import Path
 
 from ringkas.config.parse import parse_config
+from ringkas.config.schema import Scoring
 from ringkas.errors import RingkasError
 from ringkas.jobs.claims import lock_folder
 from ringkas.jobs.fingerprint import file_digest
 from ringkas.jobs.rule import ERRORS_FILE, fingerprint
+from ringkas.metrics.bertscore import best_layer
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs/environment.yaml")
@@ -70,9 +72,13 @@ def records_marker():
     return str(marker)
 
 
-def hold_folder():
+def begin_run():
+    """Takes the folder, and checks the one setting that would otherwise fail only after the training."""
     global FOLDER_LOCK
     try:
         FOLDER_LOCK = lock_folder()
+        ERRORS_FILE.unlink(missing_ok=True)
+        if not CONFIG.scoring.bertscore_layer and CONFIG.scoring.bertscore_model != Scoring().bertscore_model:
+            best_layer(CONFIG.scoring.bertscore_model)
     except RingkasError as error:
         sys.exit(str(error))

@@ -117,7 +117,8 @@ rule split:
         "../workflow/scripts/split.py"
 
 
-# Finds now what would otherwise fail after the training.
+# Finds an empty split now, not after the training. Never depend on it through `ancient`: Snakemake
+# skips the staleness checks of everything below a job that reruns.
 rule preflight:
     input:
         splits=expand("results/splits/{split}.parquet", split=NEEDED_SPLITS),
@@ -128,13 +129,6 @@ rule preflight:
     conda:
         ENVIRONMENT
     params:
-        fingerprint=key(
-            "preflight",
-            encoder_without_layer=not CONFIG.scoring.bertscore_layer and CONFIG.scoring.bertscore_model,
-        ),
+        fingerprint=key("preflight"),
     script:
         "../workflow/scripts/preflight.py"
-
-
-# Model jobs wait for it, but are never stale because of it.
-PREFLIGHT = ancient(rules.preflight.output.passed)

@@ -35,7 +35,6 @@ rule import_model:
 
 rule generate:
     input:
-        PREFLIGHT,
         model=model_files(f"{MODELS}/{{scheme}}_{{variant}}{{tuned}}"),
         canon="results/splits/test_canon.parquet",
         xtreme="results/splits/test_xtreme.parquet",

@@ -1,6 +1,6 @@
 rule records:
     input:
-        PREFLIGHT,
+        rules.preflight.output,
         articles="results/splits/{split}.parquet",
         checkpoint=model_files("results/checkpoint"),
     output:
@@ -26,7 +26,6 @@ if not CONFIG.evaluates_only:
 
     rule train:
         input:
-            PREFLIGHT,
             checkpoint=model_files("results/checkpoint"),
             articles="results/splits/train.parquet",
             train="results/records/{scheme}/train.tfrecord",
@@ -48,7 +47,6 @@ if not CONFIG.evaluates_only:
 
     rule tune:
         input:
-            PREFLIGHT,
             checkpoint=model_files("results/checkpoint"),
             articles="results/splits/train.parquet",
             train="results/records/{scheme}/train.tfrecord",

@@ -33,6 +33,7 @@ def test_the_authors_files_replace_the_crawl_or_the_training(fresh, configs, pre
     [
         ({"tuning": {"trails": 3}}, "nearest valid one is tuning.trials"),
         ({"corpus": {"source": "files", "paths": ["x.csv"]}}, "there is no x.csv"),
+        ({"scoring": {"bertscore_model": "a/b", "bertscore_layer": None}}, "Set scoring.bertscore_layer"),
         ({"corpus": {"source": "files", "paths": ["."]}}, "holds this run's own results"),
     ],
 )

@@ -142,7 +142,7 @@ def _workbook(path: Path, header_score: HeaderScore) -> Iterator[tuple[str, Row]
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
     tables = {}
     for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         scores = [header_score([str(cell) for cell in row]) for row in rows[:_ROWS_ABOVE_HEADER]]
         if scores:
             tables[name] = max(scores), scores.index(max(scores)), rows
