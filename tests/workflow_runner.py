@@ -23,7 +23,7 @@ TINY = {
     "split": {"validation": 0.15, "test": 0.15},
     "training": {"batch_size": 8, "max_epochs": 2, "learning_rate": 1e-2},
     "tuning": {"trials": 4, "startup_trials": 3, "learning_rate": [1e-3, 3e-2]},
-    "generation": {"max_tokens": 12},
+    "generation": {"min_tokens": 12, "max_tokens": 12},  # a barely trained model would write nothing
     "scoring": {"bertscore_model": "encoder", "bertscore_layer": 1},
     "runtime": {"threads": 1},
 }

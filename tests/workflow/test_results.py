@@ -45,9 +45,11 @@ def test_plain_transformers_writes_the_same_summary(finished_files):
     model, tokenizer = (
         kind.from_pretrained(folder) for kind in (transformers.AutoModelForSeq2SeqLM, transformers.AutoTokenizer)
     )
-    ids = model.generate(**tokenizer.pad([{"input_ids": source.ids}], return_tensors="pt"), max_new_tokens=12)
+    ids = model.generate(
+        **tokenizer.pad([{"input_ids": source.ids}], return_tensors="pt"), min_new_tokens=12, max_new_tokens=12
+    )
     ours = pq.read_table(finished_files.root / "results/predictions/informative_canon_tuned.parquet").to_pylist()[0]
-    assert tokenizer.decode(ids[0], skip_special_tokens=True).split() == ours["prediction"].split()
+    assert tokenizer.decode(ids[0], skip_special_tokens=True).split() == ours["prediction"].split() != []
     np.testing.assert_equal(read_h5(folder / "tf_model.h5"), Checkpoint.read(folder).weights)
 
 
