@@ -68,7 +68,9 @@ def test_more_trials(files):
 
 def test_more_scenarios(files):
     files.configure(scenarios=["informative_canon", "informative_xtreme", "informative_xtreme_tuned"])
-    assert files.run().stages == {"generate", "score"}
+    # Where Xtreme picks Canon's checkpoint, its summaries exist already.
+    assert files.run().stages - {"generate"} == {"score"}
+    assert len(files.table()) == 3
 
 
 def test_the_xtreme_threshold(sample):
